@@ -1,0 +1,137 @@
+/* What loopopt found and did, as plain data.  The passes fill it in; the writers print it. */
+#ifndef LOOPOPT_REPORT_H
+#define LOOPOPT_REPORT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "loopopt/arena.h"
+
+typedef enum lo_reason {
+  LO_REASON_NONE,
+#define REASON(id, name, wording, remedy) LO_REASON_##id,
+#include "loopopt/reasons.def"
+#undef REASON
+  LO_REASON_COUNT
+} lo_reason;
+
+typedef enum lo_transform {
+#define TRANSFORM(id, name, wording) LO_TRANSFORM_##id,
+#include "loopopt/transforms.def"
+#undef TRANSFORM
+  LO_TRANSFORM_COUNT
+} lo_transform;
+
+#define LO_TRANSFORM_BIT(id) (1U << LO_TRANSFORM_##id)
+
+/* A place in the user's source.  FILE is NULL where none is known. */
+typedef struct lo_position {
+  const char *file;
+  int line, column;
+  uint64_t handle; /* the compiler's own location */
+} lo_position;
+
+typedef struct lo_statement_report {
+  lo_position *positions; /* at least one; more where assignments were merged */
+  int position_count;
+} lo_statement_report;
+
+typedef enum lo_dependence_kind {
+  LO_DEPENDENCE_TRUE,
+  LO_DEPENDENCE_ANTI,
+  LO_DEPENDENCE_OUTPUT,
+  LO_DEPENDENCE_CONTROL
+} lo_dependence_kind;
+
+/* One end of a dependence. */
+typedef struct lo_reference_report {
+  int statement; /* index into the loop's statements */
+  lo_position position;
+  const char *name; /* the user's name for the array, pointer or variable, or NULL */
+} lo_reference_report;
+
+typedef struct lo_dependence_report {
+  lo_reference_report from, to;
+  lo_dependence_kind kind;
+  bool scalar;       /* through a variable or an unnamed value, not through memory */
+  int carrier;       /* depth of the loop that carries it; 0 within one iteration */
+  bool has_distance; /* in iterations of the loop being reported */
+  int64_t distance;
+  const char *directions; /* one of < = > * for each common loop, from the reported one inwards */
+  bool proved;
+  lo_reason doubt; /* why it is only assumed */
+} lo_dependence_report;
+
+typedef enum lo_verdict {
+  LO_VERDICT_VECTOR,
+  LO_VERDICT_SEQUENTIAL,
+  LO_VERDICT_REDUCTION, /* vector, once the partial results are combined */
+  LO_VERDICT_ASSUMED    /* vector, but for a dependence that is only assumed */
+} lo_verdict;
+
+typedef struct lo_component_report {
+  int *statements;
+  int statement_count;
+  lo_verdict verdict;
+  lo_reason reason;
+} lo_component_report;
+
+typedef enum lo_vectorized {
+  LO_VECTORIZED_UNKNOWN,
+  LO_VECTORIZED_NO,
+  LO_VECTORIZED_PARTLY,
+  LO_VECTORIZED_YES
+} lo_vectorized;
+
+/* A loop whose fate in GCC's vectorizer decides `vectorized`. */
+typedef struct lo_watched_loop {
+  int number;
+} lo_watched_loop;
+
+typedef struct lo_loop_report {
+  int number; /* GCC's number for the loop */
+  lo_position position;
+  int depth; /* 1 for an outermost loop */
+  bool innermost;
+  const char *index; /* the user's name for the loop's counter, or NULL */
+  double weight;     /* how often the body runs: from the profile, or estimated for one call */
+  bool profiled;
+
+  /* Empty where the loop could not be analysed.  Statements are S1...Sn in source order, those of
+     inner loops included; components are in topological order. */
+  lo_statement_report *statements;
+  int statement_count;
+  lo_dependence_report *dependences;
+  int dependence_count;
+  lo_component_report *components;
+  int component_count;
+
+  unsigned applied;   /* set of lo_transform, on every loop of a restructured nest */
+  const char **after; /* outline of the new nest, a line each; on its outermost loop only */
+  int after_count;
+  const char **tests; /* what is tested at run time, in the user's words; likewise */
+  int test_count;
+
+  lo_reason reason;   /* why the loop was left as it is */
+  const char *detail; /* completes the wording (the function called, the option), or NULL */
+  lo_position reason_position;
+  lo_reason if_scalar; /* replaces `reason` in an innermost loop that GCC then leaves scalar */
+
+  lo_watched_loop *watched; /* the loop itself, or the loops that replace it */
+  int watched_count;
+  lo_vectorized vectorized;
+} lo_loop_report;
+
+typedef struct lo_stats {
+  int preheaders, constants, branches_folded, dead_removed, hoisted, reused, reciprocals;
+  int irreducible, mismatches, restructured, plans_rejected;
+} lo_stats;
+
+typedef struct lo_function_report {
+  const char *name;
+  lo_stats stats;
+  lo_loop_report *loops; /* each loop before those inside it */
+  int loop_count;
+} lo_function_report;
+
+#endif

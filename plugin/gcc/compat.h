@@ -1,0 +1,50 @@
+// GCC's headers, in an order that works, and everything that differs between its versions.
+#ifndef LOOPOPT_COMPAT_H
+#define LOOPOPT_COMPAT_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+#include "gcc-plugin.h"
+#include "bversion.h"
+#include "backend.h"
+#include "target.h"
+#include "rtl.h"
+#include "tree.h"
+#include "gimple.h"
+#include "predict.h"
+#include "cfghooks.h"
+#include "tree-pass.h"
+#include "context.h"
+#include "memmodel.h"
+#include "ssa.h"
+#include "optabs-query.h"
+#include "optabs-tree.h"
+#include "cgraph.h"
+#include "diagnostic.h"
+#include "fold-const.h"
+#include "alias.h"
+#include "builtins.h"
+#include "stor-layout.h"
+#include "cfganal.h"
+#include "cfgloop.h"
+#include "tree-eh.h"
+#include "gimple-iterator.h"
+#include "gimple-fold.h"
+#include "gimplify.h"
+#include "gimplify-me.h"
+#include "internal-fn.h"
+#include "tree-cfg.h"
+#include "tree-dfa.h"
+#include "tree-ssa.h"
+#include "tree-into-ssa.h"
+#include "tree-ssa-loop.h"
+#include "tree-ssa-loop-manip.h"
+#include "tree-ssa-loop-niter.h"
+#include "tree-scalar-evolution.h"
+#include "langhooks.h"
+#include "attribs.h"
+
+#endif
