@@ -20,8 +20,6 @@
 #include "context.h"
 #include "memmodel.h"
 #include "ssa.h"
-#include "optabs-query.h"
-#include "optabs-tree.h"
 #include "cgraph.h"
 #include "diagnostic.h"
 #include "fold-const.h"
