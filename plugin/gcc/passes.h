@@ -4,6 +4,7 @@
 
 extern "C" {
 #include "loopopt/options.h"
+#include "loopopt/output.h"
 #include "loopopt/report.h"
 }
 
@@ -28,13 +29,18 @@ bool loop_is_excluded(const class loop *loop);
 // Ask before each change to the code.  Counts it against the bisection limit.
 bool may_transform(pass_context &context, const char *what, location_t location);
 
+// Open this function's graph of one KIND ("cfg") in the directory given by dot=DIR.  False if no
+// graph is wanted or, after an error message, if it cannot be written.
+bool open_graph(pass_context &context, const char *kind, lo_output *output);
+void close_output(lo_output *output);
+
 // Each returns GCC's TODO flags.
-unsigned run_verify(pass_context &context);
-unsigned run_preheader(pass_context &context);
-unsigned run_constprop(pass_context &context);
-unsigned run_licm(pass_context &context);
-unsigned run_vectorize(pass_context &context);
-unsigned run_restructure(pass_context &context);
+unsigned run_verify(pass_context &context) __attribute__((weak));
+unsigned run_preheader(pass_context &context) __attribute__((weak));
+unsigned run_constprop(pass_context &context) __attribute__((weak));
+unsigned run_licm(pass_context &context) __attribute__((weak));
+unsigned run_vectorize(pass_context &context) __attribute__((weak));
+unsigned run_restructure(pass_context &context) __attribute__((weak));
 
 } // namespace loopopt
 

@@ -1,0 +1,53 @@
+// The entry point: check the compiler, read the arguments, register the passes.
+#include "compat.h"
+#include "plugin-version.h"
+#include "unit.h"
+
+__attribute__((visibility("default"))) int plugin_is_GPL_compatible;
+
+namespace loopopt {
+
+unit_state unit;
+
+// Uses nothing of GCC's, which may be any version.  The configure line is not compared, because
+// some distributions rewrite it in the headers.
+static bool built_for(const plugin_gcc_version &host, const char *path) {
+  if (strcmp(host.basever, gcc_version.basever) == 0 &&
+      strcmp(host.datestamp, gcc_version.datestamp) == 0)
+    return true;
+  fprintf(stderr,
+          "loopopt: error: %s was built for GCC %s (%s), but this is GCC %s (%s)\n"
+          "loopopt: note: run 'make CC=<this compiler>' in loopopt's source directory, and install "
+          "it again\n",
+          path, gcc_version.basever, gcc_version.datestamp, host.basever, host.datestamp);
+  return false;
+}
+
+static bool read_arguments(const plugin_name_args &plugin) {
+  bool valid = true;
+  unit.options = lo_default_options();
+  for (int i = 0; i < plugin.argc; i++) {
+    const plugin_argument &argument = plugin.argv[i];
+    if (const char *message =
+            lo_set_option(&unit.arena, &unit.options, argument.key, argument.value)) {
+      error_at(UNKNOWN_LOCATION, "loopopt: %s", message);
+      valid = false;
+    }
+  }
+  return valid;
+}
+
+} // namespace loopopt
+
+__attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
+                                                       plugin_gcc_version *host) {
+  using namespace loopopt;
+  if (!built_for(*host, plugin->full_name) || !read_arguments(*plugin))
+    return 1;
+  unit.plugin_name = plugin->base_name;
+  unit.silent = flag_compare_debug;
+  if (unit.options.help && !unit.silent)
+    lo_print_help(stdout);
+  register_passes();
+  return 0;
+}
