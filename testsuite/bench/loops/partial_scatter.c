@@ -1,0 +1,5 @@
+/* Costly element-wise work that feeds an indirect update. */
+void partial_scatter(float *bins, const int *bin, const float *x, const float *y, int n) {
+  for (int i = 0; i < n; i++)
+    bins[bin[i]] += x[i] / (1 + y[i] * y[i]) + y[i] / (1 + x[i] * x[i]);
+}
