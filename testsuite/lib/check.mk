@@ -1,5 +1,6 @@
 .PHONY: check check-compilers
 PACKAGES += jq
+PACKAGES_check += gfortran
 JOBS ?= $(shell nproc)
 
 # Unit tests link with the core under sanitizers.  They are built only if TESTS may select them.
