@@ -1,0 +1,1 @@
+"""The benchmarks. docs/benchmarks.md describes the method."""

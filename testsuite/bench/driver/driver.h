@@ -1,0 +1,35 @@
+/* What the driver and the generated set-up of one benchmark case offer each other. */
+#ifndef LOOPOPT_BENCH_DRIVER_H
+#define LOOPOPT_BENCH_DRIVER_H
+
+#include <stddef.h>
+
+typedef enum lo_element { LO_FLOAT, LO_DOUBLE, LO_INT, LO_BYTE } lo_element;
+typedef void lo_kernel(void);
+
+/* The case: make its data, and run one contender's build of its kernel. */
+void lo_case_prepare(void);
+void lo_case_run(lo_kernel *kernel, int repetitions);
+
+/* Names an array that is restored before each run and compared after it. */
+void *lo_watch(const char *name, void *data, size_t bytes, lo_element element);
+/* Puts the watched arrays back as they were prepared. */
+void lo_restore(void);
+/* Restarts the clock, for a kernel that begins with set-up of its own. */
+void lo_start_clock(void);
+
+/* Fills an array with seeded values from [low, high), and watches it. */
+void *lo_fill(const char *name, void *data, size_t bytes, lo_element element, double low,
+              double high);
+/* The same for a new array of `count` elements. */
+void *lo_random(size_t count, lo_element element, double low, double high);
+/* Makes a matrix symmetric and diagonally dominant, so that it factors without pivoting. */
+void *lo_dominant(double *matrix, size_t order);
+/* A square matrix as an array of pointers to its rows. */
+void *lo_rows(size_t order);
+
+/* TSVC's own initial data for the kernel `name`, and the arguments that its kernels take. */
+void lo_tsvc_prepare(const char *name, int **permutation, float *first, float *second);
+void lo_tsvc_run(lo_kernel *kernel, int repetitions, void *arguments);
+
+#endif
