@@ -1,0 +1,1 @@
+"""Merges the JSON reports of a build, and shows or compares them."""

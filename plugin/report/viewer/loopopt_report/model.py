@@ -1,0 +1,163 @@
+"""A build's loops: a Copy for each time the compiler met one, a Loop for each in the source."""
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+# How much of a loop is vectorized, least first.
+LEVEL = {"no": 0, "unknown": 0, "partly": 1, "yes": 2}
+STATUS_WORDS = {
+    "no": "not vectorized",
+    "partly": "partly vectorized",
+    "yes": "vectorized",
+    "unknown": "outcome unknown",
+    "outer": "outer loop",
+}
+
+
+class Position(NamedTuple):
+    file: str  # absolute
+    line: int
+    column: int  # in bytes, from 1; 0 where unknown
+
+
+class Reason(NamedTuple):
+    name: str
+    wording: str
+    remedy: str  # empty where none is needed
+    detail: str = ""
+
+    def words(self) -> str:
+        return f"{self.wording} ({self.detail})" if self.detail else self.wording
+
+
+class Component(NamedTuple):
+    statements: tuple[str, ...]
+    verdict: str
+    reason: Reason | None
+
+
+class Dependence(NamedTuple):
+    source: str
+    sink: str
+    kind: str
+    distance: int | None
+    carried: bool
+    proved: bool
+    source_name: str  # of the array or variable; may be empty
+    sink_name: str
+
+    def sentence(self) -> str:
+        if self.kind == "control":
+            return f"whether {self.sink} runs depends on {self.source}"
+        if self.distance:
+            when = f"{self.distance} iteration{'' if self.distance == 1 else 's'} earlier"
+        else:
+            when = "in an earlier iteration" if self.carried else "in the same iteration"
+        verb, done = {"true": ("read", "written"), "anti": ("overwrite", "read"),
+                      "output": ("overwrite", "written")}[self.kind]
+        action = f"{verb}s" if self.proved else f"may {verb}"
+        name = self.sink_name or self.source_name
+        what = f"'{name}'" if name else "a value"
+        if self.source_name not in ("", name):
+            done += f" as '{self.source_name}'"
+        return f"{self.sink} {action} {what} {done} by {self.source} {when}"
+
+
+@dataclass
+class Copy:
+    position: Position
+    system_header: bool
+    function: str
+    innermost: bool
+    index: str
+    weight: float
+    profiled: bool
+    vectorized: str
+    statements: dict[str, list[Position]]
+    dependences: list[Dependence]
+    components: list[Component]
+    reason: Reason | None
+    reason_position: Position | None
+    applied: list[str]
+    after: list[str]
+    tests: list[str]
+    parent: Copy | None
+
+    @cached_property
+    def key(self) -> tuple[Position, int]:
+        """Tells source loops apart, even the loops of a nest that one macro writes."""
+        same, outer = 0, self.parent
+        while outer and outer.position == self.position:
+            same, outer = same + 1, outer.parent
+        return self.position, same
+
+    @cached_property
+    def reasons(self) -> list[Reason]:
+        """Those that the user can act on come first."""
+        named: dict[str, Reason] = {}
+        for reason in filter(None, [self.reason, *(part.reason for part in self.components)]):
+            named.setdefault(reason.name, reason)
+        return sorted(named.values(), key=lambda reason: not reason.remedy)
+
+    def cycles(self) -> list[Dependence]:
+        """The dependences that tie statements into a cycle."""
+        group = {statement: component for component in self.components
+                 for statement in component.statements if component.verdict != "vector"}
+        return [edge for edge in self.dependences
+                if edge.source in group and group[edge.source] is group.get(edge.sink)
+                and (edge.source != edge.sink or edge.carried and edge.kind != "anti")]
+
+
+@dataclass
+class Loop:
+    copies: list[Copy]
+
+    @cached_property
+    def shown(self) -> Copy:
+        """The copy that most needs attention."""
+        return min(self.copies, key=lambda copy: (LEVEL[copy.vectorized], -copy.weight))
+
+    @property
+    def position(self) -> Position:
+        return self.copies[0].position
+
+    @cached_property
+    def status(self) -> str:
+        outcomes = {copy.vectorized for copy in self.copies}
+        if not any(copy.innermost for copy in self.copies):
+            return "outer"
+        if len(outcomes) == 1:
+            return outcomes.pop()
+        return "partly" if outcomes & {"yes", "partly"} else "no"
+
+    @cached_property
+    def rank(self) -> tuple[bool, float]:
+        """Whether the loop was profiled, and how often its body runs."""
+        profiled = any(copy.profiled for copy in self.copies)
+        return profiled, sum(copy.weight for copy in self.copies if copy.profiled == profiled)
+
+    @property
+    def obstacle(self) -> Reason | None:
+        """The main reason why an innermost loop is not wholly vectorized."""
+        reasons = self.shown.reasons
+        return reasons[0] if reasons and self.status not in ("yes", "outer") else None
+
+    def verdict(self) -> str:
+        words = STATUS_WORDS[self.status]
+        done = sum(copy.vectorized == "yes" for copy in self.copies)
+        if done and self.status == "partly":
+            words = f"vectorized in {done} of its {len(self.copies)} copies"
+        return f"{words}: {self.obstacle.words()}" if self.obstacle else words
+
+
+@dataclass
+class Build:
+    loops: list[Loop] = field(default_factory=list)  # most often run first
+    reports: int = 0
+    hidden: int = 0  # loops in system headers
+    skipped: Counter[str] = field(default_factory=Counter)  # why the passes did not run
+    damaged: bool = False
+    problems: list[str] = field(default_factory=list)
