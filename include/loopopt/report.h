@@ -29,11 +29,13 @@ typedef struct lo_position {
   const char *file;
   int line, column;
   uint64_t handle; /* the compiler's own location */
+  bool in_system_header;
 } lo_position;
 
 typedef struct lo_statement_report {
   lo_position *positions; /* at least one; more where assignments were merged */
   int position_count;
+  const char *text; /* as the user wrote it, or NULL; added for the writers */
 } lo_statement_report;
 
 typedef enum lo_dependence_kind {
@@ -48,6 +50,7 @@ typedef struct lo_reference_report {
   int statement; /* index into the loop's statements */
   lo_position position;
   const char *name; /* the user's name for the array, pointer or variable, or NULL */
+  const char *text; /* as the user wrote it, or NULL; added for the writers */
 } lo_reference_report;
 
 typedef struct lo_dependence_report {
@@ -96,6 +99,7 @@ typedef struct lo_loop_report {
   const char *index; /* the user's name for the loop's counter, or NULL */
   double weight;     /* how often the body runs: from the profile, or estimated for one call */
   bool profiled;
+  const char *text; /* "for (...)" as the user wrote it, or NULL; added for the writers */
 
   /* Empty where the loop could not be analysed.  Statements are S1...Sn in source order, those of
      inner loops included; components are in topological order. */
@@ -132,6 +136,32 @@ typedef struct lo_function_report {
   lo_stats stats;
   lo_loop_report *loops; /* each loop before those inside it */
   int loop_count;
+  const char *symbol; /* tells overloads and specialised copies apart */
+  lo_position position;
 } lo_function_report;
+
+typedef struct lo_unit_report {
+  const char *source;
+  const char *directory; /* where the compiler ran */
+  const char *compiler;
+  const char *skipped; /* why the passes could not run, or NULL */
+  lo_function_report *functions;
+  int function_count;
+} lo_unit_report;
+
+/* The stable names of the JSON report, and the words of the notes.  LO_REASON_NONE has neither. */
+const char *lo_reason_name(lo_reason reason);
+const char *lo_reason_wording(lo_reason reason);
+const char *lo_reason_remedy(lo_reason reason); /* NULL where none is needed */
+const char *lo_transform_name(lo_transform transform);
+const char *lo_transform_wording(lo_transform transform);
+const char *lo_dependence_name(lo_dependence_kind kind);
+const char *lo_verdict_name(lo_verdict verdict);
+const char *lo_vectorized_name(lo_vectorized vectorized);
+
+/* The fields of lo_stats by number. */
+enum { LO_COUNTER_COUNT = sizeof(lo_stats) / sizeof(int) };
+const char *lo_counter_name(int counter);
+int lo_counter_value(const lo_stats *stats, int counter);
 
 #endif

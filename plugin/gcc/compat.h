@@ -45,4 +45,17 @@
 #include "langhooks.h"
 #include "attribs.h"
 
+#if BUILDING_GCC_MAJOR >= 16
+#include "diagnostics/file-cache.h"
+#endif
+
+// One line of a source file, as a span that is false if the line cannot be read.
+inline auto source_line(const char *file, int line) {
+#if BUILDING_GCC_MAJOR >= 14
+  return global_dc->get_file_cache().get_source_line(file, line);
+#else
+  return location_get_source_line(file, line);
+#endif
+}
+
 #endif

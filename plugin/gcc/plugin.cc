@@ -46,8 +46,15 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
     return 1;
   unit.plugin_name = plugin->base_name;
   unit.silent = flag_compare_debug;
-  if (unit.options.help && !unit.silent)
-    lo_print_help(stdout);
+  unit.report.compiler = gcc_version.basever;
+  if (unit.options.help && !unit.silent && !flag_ltrans)
+    lo_print_help(asm_file_name && strcmp(asm_file_name, "-") == 0 ? stderr : stdout);
+
+  static plugin_info info = {nullptr, "-fplugin-arg-loopopt-help lists the options"};
+  register_callback(unit.plugin_name, PLUGIN_INFO, nullptr, &info);
+  register_callback(
+      unit.plugin_name, PLUGIN_FINISH_UNIT, [](void *, void *) { publish_unit(); }, nullptr);
+  register_marks();
   register_passes();
   return 0;
 }

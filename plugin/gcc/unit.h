@@ -10,13 +10,34 @@ struct unit_state {
   const char *plugin_name;
   lo_options options;
   lo_arena arena;
-  // The second compilation of -fcompare-debug must make the same code and no output.
-  bool silent;
+  lo_unit_report report; // filled only if some output needs it at the end
+  bool reached_loops;    // some function came to the loop passes
+  bool silent;           // the second run of -fcompare-debug: the same code, and no output
 };
 
 extern unit_state unit;
 
+// pipeline.cc
 void register_passes();
+// PASS goes next to GCC's pass called ANCHOR.
+void insert_pass(opt_pass *pass, pass_positioning_ops where, const char *anchor);
+pass_data describe_pass(const char *name, unsigned needs, optgroup_flags_t groups = OPTGROUP_NONE);
+
+// marks.cc: the function attribute and the pragma.
+void register_marks();
+void apply_attribute(tree function_decl, lo_arena *arena, lo_options *options);
+
+// outcome.cc: what GCC's vectorizer did.  The first is called before it, the second after it.
+using loop_copies = std::map<int, std::vector<int>>;
+loop_copies find_loop_copies(function *fn);
+void record_outcome(function *fn, const loop_copies &copies, lo_function_report *report);
+
+// source.cc: fill in the `text` fields.
+void quote_source(lo_arena *arena, lo_loop_report *loop);
+
+// publish.cc
+void publish_function(pass_context &context);
+void publish_unit();
 
 } // namespace loopopt
 

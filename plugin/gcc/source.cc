@@ -1,0 +1,82 @@
+// From GCC's locations to the user's source text.
+#include "compat.h"
+#include "unit.h"
+
+extern "C" {
+#include "loopopt/writers.h"
+}
+
+namespace loopopt {
+namespace {
+
+// Past these a quotation would not be read; the limit on bytes keeps one-line files cheap.
+constexpr int max_lines = 8;
+constexpr size_t max_line_bytes = 4096;
+
+using quoter = const char *(*)(lo_arena *, lo_excerpt);
+
+location_t outside_macros(location_t location) {
+  return linemap_resolve_location(line_table, location, LRK_MACRO_EXPANSION_POINT, nullptr);
+}
+
+// Apply QUOTE to the lines of POSITION's range, with BEFORE and AFTER more lines around them.
+const char *quote_with(quoter quote, lo_arena *arena, lo_position position, int before, int after) {
+  if (!position.file)
+    return nullptr;
+  location_t location = position.handle;
+  const expanded_location marks[] = {
+      expand_location(outside_macros(get_start(location))), expand_location(location),
+      expand_location(get_finish(outside_macros(get_finish(location))))};
+  if (marks[2].line - marks[0].line > max_lines)
+    return nullptr;
+  std::string text;
+  size_t offsets[3] = {};
+  int found = 0;
+  for (int line = std::max(1, marks[0].line - before); line <= marks[2].line + after; line++) {
+    auto span = source_line(position.file, line);
+    if (!span || span.length() > max_line_bytes || memchr(span.get_buffer(), 0, span.length()))
+      break;
+    for (int i = 0; i < 3; i++)
+      if (marks[i].line == line && size_t(marks[i].column) - 1 < span.length() &&
+          strcmp(marks[i].file, position.file) == 0) {
+        offsets[i] = text.size() + marks[i].column - 1;
+        found++;
+      }
+    text.append(span.get_buffer(), span.length()) += '\n';
+  }
+  if (found < 3 || offsets[0] > offsets[1] || offsets[1] > offsets[2])
+    return nullptr;
+  size_t end = offsets[2] + (offsets[2] > offsets[0]);
+  return quote(arena, {text.c_str(), offsets[0], offsets[1], end});
+}
+
+void quote_reference(lo_arena *arena, lo_reference_report &reference) {
+  if (!from_macro_expansion_at(get_pure_location(reference.position.handle)))
+    reference.text = quote_with(lo_quote_reference, arena, reference.position, 0, 0);
+}
+
+} // namespace
+
+lo_position position_of(location_t location) {
+  if (LOCATION_LOCUS(location) <= BUILTINS_LOCATION)
+    return {};
+  expanded_location place = expand_location(location);
+  // The range is kept but not the block, which may be collected before the report is printed.
+  return {place.file, place.line, place.column, set_block(location, NULL_TREE), place.sysp};
+}
+
+void quote_source(lo_arena *arena, lo_loop_report *loop) {
+  loop->text = quote_with(lo_quote_loop, arena, loop->position, 0, 3);
+  for (int i = 0; i < loop->statement_count; i++) {
+    lo_statement_report &statement = loop->statements[i];
+    statement.text = quote_with(lo_quote_statement, arena, statement.positions[0], 1, 2);
+  }
+  for (int i = 0; i < loop->dependence_count; i++) {
+    if (loop->dependences[i].scalar)
+      continue;
+    quote_reference(arena, loop->dependences[i].from);
+    quote_reference(arena, loop->dependences[i].to);
+  }
+}
+
+} // namespace loopopt

@@ -1,0 +1,308 @@
+/* A loop's report in sentences: the verdict, each component with the dependences that hold it
+   together, what was changed, and what GCC made of the result. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "loopopt/writers.h"
+
+/* Longer lists are cut short; the JSON report has them whole. */
+enum { MAX_DEPENDENCES = 8, MAX_NAMES = 12 };
+
+typedef struct explainer {
+  lo_arena *arena;
+  const lo_loop_report *loop;
+  lo_notes notes;
+  bool remedy_given[LO_REASON_COUNT];
+} explainer;
+
+#define SAY(e, where, ...) say(e, where, lo_format((e)->arena, __VA_ARGS__))
+
+static void say(explainer *e, lo_position where, const char *text) {
+  *LO_APPEND(e->arena, e->notes.items, e->notes.count) =
+      (lo_note){where.file ? where : e->loop->position, text};
+}
+
+static const char *plural(int64_t count) {
+  return count == 1 ? "" : "s";
+}
+
+/* "S1, S2 and S3", where LAST is " and ". */
+static const char *statement_list(lo_arena *arena, const lo_component_report *component,
+                                  const char *last) {
+  const char *text = "";
+  int count = component->statement_count;
+  for (int i = 0; i < count; i++) {
+    if (i == MAX_NAMES)
+      return lo_format(arena, "%s and %d more", text, count - i);
+    const char *joint = i == count - 1 ? last : ", ";
+    text = lo_format(arena, "%s%sS%d", text, i ? joint : "", component->statements[i] + 1);
+  }
+  return text;
+}
+
+static const char *component_order(lo_arena *arena, const lo_loop_report *loop) {
+  const char *text = "";
+  for (int i = 0; i < loop->component_count; i++) {
+    if (i == MAX_NAMES)
+      return lo_format(arena, "%s, ...", text);
+    const lo_component_report *component = &loop->components[i];
+    bool cycle = component->statement_count > 1;
+    text = lo_format(arena, "%s%s%s%s%s", text, i ? ", " : "", cycle ? "{" : "",
+                     statement_list(arena, component, ", "), cycle ? "}" : "");
+  }
+  return text;
+}
+
+static const char *reason_text(lo_arena *arena, lo_reason reason, const char *detail) {
+  return lo_format(arena, "%s%s [%s]", lo_reason_wording(reason),
+                   detail ? lo_format(arena, " (%s)", detail) : "", lo_reason_name(reason));
+}
+
+static const char *loop_name(lo_arena *arena, const lo_loop_report *loop) {
+  if (loop->index)
+    return lo_format(arena, "the '%s' loop", loop->index);
+  return loop->innermost ? "the loop" : "this outer loop";
+}
+
+static const char *verdict_text(lo_arena *arena, const lo_loop_report *loop) {
+  if (!loop->statement_count)
+    return loop->reason ? reason_text(arena, loop->reason, loop->detail)
+                        : "the loop has no statement to vectorize";
+  if (!loop->innermost) {
+    int carried = 0;
+    for (int i = 0; i < loop->dependence_count; i++)
+      carried += loop->dependences[i].carrier == loop->depth;
+    return lo_format(arena, "%s carries %s dependence%s", loop_name(arena, loop),
+                     carried ? lo_format(arena, "%d", carried) : "no", carried > 1 ? "s" : "");
+  }
+  int vector = 0;
+  int assumed = 0;
+  for (int i = 0; i < loop->component_count; i++) {
+    const lo_component_report *component = &loop->components[i];
+    if (component->verdict == LO_VERDICT_ASSUMED)
+      assumed += component->statement_count;
+    else if (component->verdict != LO_VERDICT_SEQUENTIAL)
+      vector += component->statement_count;
+  }
+  const char *text = lo_format(arena, "%d of %d statement%s can be vectorized", vector,
+                               loop->statement_count, plural(loop->statement_count));
+  if (assumed)
+    text =
+        lo_format(arena, "%s, and %d more if the assumed dependences are not real", text, assumed);
+  if (loop->statement_count == 1)
+    return text;
+  return lo_format(arena, "%s; order %s", text, component_order(arena, loop));
+}
+
+static const char *reference_text(lo_arena *arena, const lo_dependence_report *dependence,
+                                  const lo_reference_report *reference) {
+  if (reference->text)
+    return lo_format(arena, "'%s'", reference->text);
+  if (reference->name)
+    return lo_format(arena, "'%s'", reference->name);
+  return dependence->scalar ? "a value" : "memory";
+}
+
+/* When the source of DEPENDENCE runs, seen from its sink. */
+static const char *time_text(const explainer *e, const lo_dependence_report *dependence) {
+  if (!dependence->carrier)
+    return "in the same iteration";
+  const char *of =
+      e->loop->innermost ? "" : lo_format(e->arena, " of %s", loop_name(e->arena, e->loop));
+  if (!dependence->has_distance)
+    return lo_format(e->arena, "in an earlier iteration%s", of);
+  return lo_format(e->arena, "%" PRId64 " iteration%s%s earlier", dependence->distance,
+                   plural(dependence->distance), of);
+}
+
+static const char *dependence_text(const explainer *e, const lo_dependence_report *dependence) {
+  lo_arena *arena = e->arena;
+  int from = dependence->from.statement + 1;
+  int to = dependence->to.statement + 1;
+  const char *when = time_text(e, dependence);
+  if (dependence->kind == LO_DEPENDENCE_CONTROL)
+    return lo_format(arena, "whether S%d runs depends on what S%d computed %s", to, from, when);
+  if (dependence->scalar && dependence->kind == LO_DEPENDENCE_TRUE) {
+    if (!dependence->carrier)
+      return lo_format(arena, "S%d uses the value of S%d from the same iteration", to, from);
+    return lo_format(arena, "S%d uses %s, computed by S%d %s", to,
+                     reference_text(arena, dependence, &dependence->to), from, when);
+  }
+  const char *action = dependence->kind == LO_DEPENDENCE_TRUE ? "reads" : "overwrites";
+  const char *earlier = dependence->kind == LO_DEPENDENCE_ANTI ? "read" : "written";
+  const char *sink = reference_text(arena, dependence, &dependence->to);
+  if (dependence->proved)
+    return lo_format(arena, "S%d %s %s, %s by S%d %s", to, action, sink, earlier, from, when);
+  return lo_format(arena, "S%d %s %s, which may be %s, %s by S%d %s", to, action, sink,
+                   reference_text(arena, dependence, &dependence->from), earlier, from, when);
+}
+
+static void say_dependence(explainer *e, const lo_dependence_report *dependence) {
+  const char *text = dependence_text(e, dependence);
+  if (dependence->directions && strlen(dependence->directions) > 1)
+    text = lo_format(e->arena, "%s; directions (%s)", text, dependence->directions);
+  if (dependence->doubt)
+    text = lo_format(e->arena, "%s [%s]", text, lo_reason_name(dependence->doubt));
+  lo_position where = dependence->to.position;
+  say(e, where.file ? where : e->loop->statements[dependence->to.statement].positions[0], text);
+}
+
+static bool holds(const lo_component_report *component, int statement) {
+  for (int i = 0; i < component->statement_count; i++)
+    if (component->statements[i] == statement)
+      return true;
+  return false;
+}
+
+/* Whether DEPENDENCE is part of COMPONENT's cycle or, with no component, carried by the loop. */
+static bool is_shown(const explainer *e, const lo_dependence_report *dependence,
+                     const lo_component_report *component) {
+  if (!component)
+    return dependence->carrier == e->loop->depth;
+  if (dependence->from.statement == dependence->to.statement &&
+      (!dependence->carrier || (dependence->kind == LO_DEPENDENCE_ANTI && dependence->proved)))
+    return false;
+  return holds(component, dependence->from.statement) && holds(component, dependence->to.statement);
+}
+
+/* The proved before the assumed; among each, those within an iteration, then those that close the
+   cycle. */
+static void say_dependences(explainer *e, const lo_component_report *component) {
+  int count = 0;
+  for (int rank = 0; rank < 4; rank++)
+    for (int i = 0; i < e->loop->dependence_count; i++) {
+      const lo_dependence_report *dependence = &e->loop->dependences[i];
+      if (2 * !dependence->proved + (dependence->carrier != 0) == rank &&
+          is_shown(e, dependence, component) && count++ < MAX_DEPENDENCES)
+        say_dependence(e, dependence);
+    }
+  if (count > MAX_DEPENDENCES)
+    SAY(e, e->loop->position, "and %d more, which json=PATH lists", count - MAX_DEPENDENCES);
+}
+
+static void say_remedy(explainer *e, lo_position where, lo_reason reason) {
+  if (!lo_reason_remedy(reason) || e->remedy_given[reason] ||
+      e->loop->vectorized == LO_VECTORIZED_YES)
+    return;
+  e->remedy_given[reason] = true;
+  SAY(e, where, "remedy: %s", lo_reason_remedy(reason));
+}
+
+static const char *component_text(lo_arena *arena, const lo_component_report *component) {
+  static const char *const predicates[][2] = {
+      [LO_VERDICT_VECTOR] = {"is a vector statement", "are vector statements"},
+      [LO_VERDICT_SEQUENTIAL] = {"is sequential", "are sequential"},
+      [LO_VERDICT_REDUCTION] = {"is a reduction", "form a reduction"},
+      [LO_VERDICT_ASSUMED] = {"may depend on itself", "may depend on each other"}};
+  const char *subject = statement_list(arena, component, " and ");
+  bool several = component->statement_count > 1;
+  if (component->reason == LO_REASON_RECURRENCE)
+    return lo_format(arena, "%s %s a recurrence [%s]", subject, several ? "form" : "is",
+                     lo_reason_name(component->reason));
+  const char *text = lo_format(arena, "%s %s", subject, predicates[component->verdict][several]);
+  if (!component->reason)
+    return text;
+  return lo_format(arena, "%s: %s", text, reason_text(arena, component->reason, NULL));
+}
+
+static void say_component(explainer *e, const lo_component_report *component) {
+  lo_position where = e->loop->statements[component->statements[0]].positions[0];
+  say(e, where, component_text(e->arena, component));
+  for (int i = 0; i < component->statement_count; i++) {
+    const lo_statement_report *statement = &e->loop->statements[component->statements[i]];
+    for (int j = 1; j < statement->position_count && j < MAX_NAMES; j++)
+      SAY(e, statement->positions[j], "this is also part of S%d", component->statements[i] + 1);
+  }
+  if (component->reason && component->verdict != LO_VERDICT_REDUCTION)
+    say_dependences(e, component);
+  say_remedy(e, where, component->reason);
+}
+
+static const char *changes_text(lo_arena *arena, unsigned applied) {
+  const char *words = NULL;
+  const char *names = NULL;
+  for (int i = 0; i < LO_TRANSFORM_COUNT; i++) {
+    if (!(applied >> i & 1))
+      continue;
+    const char *word = lo_transform_wording((lo_transform)i);
+    const char *name = lo_transform_name((lo_transform)i);
+    words =
+        words ? lo_format(arena, "%s%s%s", words, applied >> i == 1 ? " and " : ", ", word) : word;
+    names = names ? lo_format(arena, "%s, %s", names, name) : name;
+  }
+  return lo_format(arena, "%s [%s]", words, names);
+}
+
+static const char *outcome_text(const lo_loop_report *loop) {
+  static const char *const outcomes[][2] = {
+      [LO_VECTORIZED_UNKNOWN] = {"GCC replaced the loop before it came to vectorize",
+                                 "GCC replaced the new loops before it came to vectorize"},
+      [LO_VECTORIZED_NO] = {"GCC did not vectorize the loop", "GCC did not vectorize the result"},
+      [LO_VECTORIZED_PARTLY] = {"GCC vectorized part of the loop",
+                                "GCC vectorized part of the result"},
+      [LO_VECTORIZED_YES] = {"GCC vectorized the loop", "GCC vectorized the result"}};
+  return outcomes[loop->vectorized][loop->applied != 0];
+}
+
+static bool has_outcome(const lo_loop_report *loop) {
+  return loop->watched_count && (loop->innermost || loop->applied);
+}
+
+/* Whether the loop's reason says more than the verdict and the components do. */
+static bool has_own_reason(const lo_loop_report *loop) {
+  for (int i = 0; loop->innermost && i < loop->component_count; i++)
+    if (loop->components[i].reason == loop->reason)
+      return false;
+  return loop->reason && loop->statement_count;
+}
+
+static void say_changes(explainer *e) {
+  const lo_loop_report *loop = e->loop;
+  if (!loop->after_count && loop->depth > 1) {
+    say(e, loop->position, "the loop was restructured with the nest around it");
+    return;
+  }
+  SAY(e, loop->position, "loopopt %s", changes_text(e->arena, loop->applied));
+  const char *outline = "the new code is:";
+  for (int i = 0; i < loop->after_count; i++)
+    outline = lo_format(e->arena, "%s\n    %s", outline, loop->after[i]);
+  if (loop->after_count)
+    say(e, loop->position, outline);
+  for (int i = 0; i < loop->test_count; i++)
+    SAY(e, loop->position, "tested at run time: %s", loop->tests[i]);
+}
+
+lo_notes lo_explain_loop(lo_arena *arena, const lo_loop_report *loop) {
+  explainer e = {.arena = arena, .loop = loop};
+  SAY(&e, loop->position, "loopopt: %s", verdict_text(arena, loop));
+  if (loop->innermost)
+    for (int i = 0; i < loop->component_count; i++)
+      say_component(&e, &loop->components[i]);
+  else
+    say_dependences(&e, NULL);
+  if (loop->applied)
+    say_changes(&e);
+  if (has_own_reason(loop))
+    SAY(&e, loop->reason_position, "%s%s",
+        loop->applied ? "" : "left as it is: ", reason_text(arena, loop->reason, loop->detail));
+  say_remedy(&e, loop->reason_position, loop->reason);
+  if (has_outcome(loop))
+    say(&e, loop->position, outcome_text(loop));
+  return e.notes;
+}
+
+const char *lo_summarize_loop(lo_arena *arena, const lo_loop_report *loop) {
+  const char *text = lo_format(arena, "loopopt: %s", verdict_text(arena, loop));
+  if (loop->applied)
+    text = lo_format(arena, "%s; %s", text, changes_text(arena, loop->applied));
+  if (loop->reason && loop->statement_count)
+    text = lo_format(arena, "%s; %s", text, reason_text(arena, loop->reason, loop->detail));
+  return has_outcome(loop) ? lo_format(arena, "%s; %s", text, outcome_text(loop)) : text;
+}
+
+bool lo_loop_is_missed(const lo_loop_report *loop) {
+  if (loop->innermost)
+    return loop->vectorized == LO_VECTORIZED_NO || loop->vectorized == LO_VECTORIZED_PARTLY;
+  return loop->reason != LO_REASON_NONE && loop->reason != LO_REASON_IN_GOOD_ORDER &&
+         loop->reason != LO_REASON_INNER_LOOP && loop->vectorized != LO_VECTORIZED_YES;
+}
