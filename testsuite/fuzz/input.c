@@ -1,0 +1,356 @@
+/* Makes inputs.  The kernel's probe gives the range of every subscript for the chosen sizes, so
+   each array gets just the memory that it needs and can be put hard against a guard page. */
+#include "input.h"
+
+#include <float.h>
+#include <limits.h>
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+
+enum { MAX_WORK = 300000, MAX_BYTES = LO_REGION / 2, GUARD = 1 << 20, SPARE = 64, TRIES = 8 };
+
+#define ONE_OF(...)                                                                                \
+  ((const long[]){__VA_ARGS__}[below(sizeof((const long[]){__VA_ARGS__}) / sizeof(long))])
+
+typedef struct range {
+  long low, high; /* HIGH is excluded */
+} range;
+
+/* Counted in elements or structs, from element 0 of the host. */
+typedef struct placement {
+  int host; /* the array in whose window it lies, usually itself */
+  long origin;
+  range own, group;
+} placement;
+
+static char *regions[LO_MAX_ARRAYS], *row_regions[LO_MAX_ARRAYS];
+static range touched[LO_MAX_ARRAYS][LO_MAX_RANK];
+static bool valid;
+static uint64_t state;
+
+static uint64_t random_bits(void) {
+  state = state * 6364136223846793005U + 1442695040888963407U;
+  return (state ^ state >> 29) * 0x9e3779b97f4a7c15U;
+}
+
+static long below(long limit) {
+  return (long)((random_bits() >> 32) * (uint64_t)limit >> 32);
+}
+
+static bool chance(int percent) {
+  return below(100) < percent;
+}
+
+static long least(long a, long b) {
+  return a < b ? a : b;
+}
+
+static long most(long a, long b) {
+  return a > b ? a : b;
+}
+
+size_t lo_element_size(lo_element element) {
+  static const size_t sizes[] = {sizeof(float), sizeof(double), 1,
+                                 sizeof(short), sizeof(int),    sizeof(unsigned),
+                                 sizeof(long),  sizeof(int)};
+  return sizes[element];
+}
+
+static long item_size(const lo_array *array) {
+  return (long)lo_element_size(array->element) * array->fields;
+}
+
+static char *map_region(void) {
+  char *all = mmap(NULL, LO_REGION + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (all == MAP_FAILED || mprotect(all + GUARD, LO_REGION, PROT_READ | PROT_WRITE))
+    return NULL;
+  return all + GUARD;
+}
+
+bool lo_map_regions(void) {
+  for (int a = 0; a < LO_MAX_ARRAYS; a++) {
+    regions[a] = map_region();
+    row_regions[a] = map_region();
+    if (!regions[a] || !row_regions[a])
+      return false;
+  }
+  return true;
+}
+
+void lo_touch(int array, int dimension, long subscript) {
+  range *seen = &touched[array][dimension];
+  seen->low = least(seen->low, subscript);
+  seen->high = most(seen->high, subscript + 1);
+}
+
+void lo_require(int condition) {
+  if (!condition)
+    valid = false;
+}
+
+static double work(const lo_kernel *kernel, const long *sizes) {
+  double product = 1;
+  for (int s = 0; s < LO_SIZES; s++)
+    product *= pow((double)most(sizes[s], 1), kernel->powers[s]);
+  return product;
+}
+
+/* Of every eight inputs, one is tiny, one has a single tiny size, three have a size next to a
+   power of two, and three are moderate.  Each further ATTEMPT allows less work. */
+static void choose_sizes(const lo_kernel *kernel, int number, int attempt, long *sizes) {
+  int kind = number % 8;
+  int chosen = (int)below(LO_SIZES);
+  for (int s = 0; s < LO_SIZES; s++)
+    sizes[s] = kind == 0 ? below(5) : kind == 7 ? 16 + below(55) : 8 + below(13);
+  for (int tries = 0; tries < 20 && (!kernel->powers[chosen] || kernel->fixed[chosen]); tries++)
+    chosen = (int)below(LO_SIZES);
+  if (kind == 1)
+    sizes[chosen] = ONE_OF(0, 0, 1, 1, 2, 3, kernel->is_signed ? -3 : 0);
+  else if (kind <= 4 && kind > 1)
+    sizes[chosen] = (4L << (kind == 2 ? below(4) : 4 + below(6))) + below(7) - 2;
+  for (int s = 0; s < LO_SIZES; s++)
+    if (kernel->fixed[s])
+      sizes[s] = kernel->fixed[s];
+  for (int tries = 0; tries < 200 && work(kernel, sizes) > MAX_WORK >> attempt; tries++) {
+    int s = (int)below(LO_SIZES);
+    if (kernel->fixed[s] || (sizes[s] <= 8 && tries < 50))
+      continue;
+    sizes[s] = s == chosen && sizes[s] > 20 ? sizes[s] / 2 + below(2) : sizes[s] - sizes[s] / 6;
+  }
+}
+
+static long choose_extent(const lo_kernel *kernel, const lo_array *array, long needed,
+                          lo_input *input) {
+  if (array->layout == LO_VLA || !input->odd_strides || chance(40))
+    return needed + ONE_OF(0, 0, 0, 1, 3, 8);
+  long stride = ONE_OF(0, 1, needed - 1, needed - 1, needed - 2, needed / 2, needed, needed + 1);
+  return kernel->is_signed && (stride >= needed || chance(20)) ? -stride : most(stride, 0);
+}
+
+/* Chooses the extents of array A and returns the items that it spans. */
+static range measure(const lo_kernel *kernel, int a, lo_input *input) {
+  const lo_array *array = &kernel->arrays[a];
+  range span = {0, 1};
+  long stride = 1;
+  for (int d = array->rank - 1; d >= 0; d--) {
+    range used = touched[a][d];
+    long extent = array->extents[d];
+    if (extent < 0)
+      extent = input->arguments.sizes[-1 - extent];
+    else if (extent == 0)
+      extent = choose_extent(kernel, array, most(used.high, 1), input);
+    input->arguments.extents[a][d] = extent;
+    if (used.low >= used.high) {
+      span = (range){0, 0};
+      continue;
+    }
+    lo_require(used.low >= 0 && (array->layout != LO_GLOBAL || used.high <= extent));
+    if (array->layout == LO_VLA || (array->layout == LO_ROWS && d == 0))
+      used = (range){0, d ? extent : used.high};
+    span.low += least(used.low * stride, (used.high - 1) * stride);
+    span.high += most(used.low * stride, (used.high - 1) * stride);
+    stride *= extent;
+  }
+  return span;
+}
+
+static long global_items(const lo_array *array) {
+  long items = 1;
+  for (int d = 0; d < array->rank; d++)
+    items *= array->extents[d];
+  return items;
+}
+
+/* Moves array A onto array B if the language allows it. */
+static bool overlap(const lo_kernel *kernel, int a, int b, placement *places) {
+  const lo_array *guest = &kernel->arrays[a];
+  const lo_array *host = &kernel->arrays[b];
+  if (a == b || guest->global || guest->exclusive || host->exclusive || places[b].host != b ||
+      guest->element != host->element || guest->fields != host->fields)
+    return false;
+  for (int other = 0; other < kernel->array_count; other++)
+    if (other != a && places[other].host == a)
+      return false;
+  range mine = places[a].own;
+  range theirs = places[b].own;
+  long after = theirs.high - mine.low;
+  long before = theirs.low - mine.high;
+  long origin =
+      ONE_OF(0, 0, 1, -1, below(9) - 4, below(65) - 32, after, after - 1, before, before + 1,
+             before + below(after - before + 1), before + below(after - before + 1));
+  if (host->global && (origin + least(mine.low, 0) < 0 || origin + mine.high > global_items(host)))
+    return false;
+  places[a].host = b;
+  places[a].origin = origin;
+  places[b].group.low = least(places[b].group.low, origin + mine.low);
+  places[b].group.high = most(places[b].group.high, origin + mine.high);
+  return true;
+}
+
+static lo_window open_window(const lo_array *array, char *region, range group) {
+  long item = item_size(array);
+  if (array->global) {
+    long low = most(group.low - SPARE, 0);
+    long high = least(group.high + SPARE, global_items(array));
+    char *origin = array->global;
+    return (lo_window){array, origin, origin + low * item, (size_t)((high - low) * item), NULL};
+  }
+  long bytes = (group.high - group.low) * item;
+  long length = (bytes + SPARE * item + LO_PAGE - 1) / LO_PAGE * LO_PAGE;
+  bool at_end = chance(60);
+  long gap = chance(75) ? 0 : below(SPARE) * item;
+  char *first = at_end ? region + LO_REGION - bytes - gap : region + gap;
+  return (lo_window){array, first - group.low * item, at_end ? region + LO_REGION - length : region,
+                     (size_t)length, region};
+}
+
+typedef enum flavour { MIXED, SMALL, WHOLE, SPARSE, POSITIVE, NEGATIVE, ZERO, RUNS } flavour;
+
+static double real_value(flavour kind, size_t position, bool special, bool single) {
+  if (special && chance(4)) {
+    double huge = single ? FLT_MAX : DBL_MAX;
+    double tiny = single ? FLT_MIN : DBL_MIN;
+    const double values[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, huge, -huge, tiny};
+    return values[below(sizeof values / sizeof *values)];
+  }
+  double value = (double)(int64_t)random_bits() * 0x1p-63;
+  switch (kind) {
+  case SMALL:
+    return value / 8;
+  case WHOLE:
+    return (double)(below(7) - 3);
+  case SPARSE:
+    return chance(50) ? 0 : value;
+  case POSITIVE:
+    return fabs(value) + 0.25;
+  case NEGATIVE:
+    return -fabs(value) - 0.25;
+  case ZERO:
+    return 0;
+  case RUNS:
+    return position / 19 % 2 ? fabs(value) : -fabs(value);
+  default:
+    return value * 1.5;
+  }
+}
+
+static void fill(const lo_window *window, flavour kind, bool special) {
+  lo_element element = window->array->element;
+  size_t size = lo_element_size(element);
+  long indices = ONE_OF(2, LO_INDIRECT_LIMIT, LO_INDIRECT_LIMIT);
+  for (size_t at = 0; at < window->length / size; at++) {
+    double real = real_value(kind, at, special && element <= LO_DOUBLE, element == LO_FLOAT);
+    void *cell = window->begin + at * size;
+    if (element == LO_FLOAT)
+      *(float *)cell = (float)real;
+    else if (element == LO_DOUBLE)
+      *(double *)cell = real;
+    else if (element == LO_INDEX)
+      *(int *)cell = (int)below(indices);
+    else if (element == LO_UCHAR)
+      *(unsigned char *)cell = (unsigned char)(long)(real * 100);
+    else if (element == LO_SHORT)
+      *(short *)cell = (short)(real * 40);
+    else if (element == LO_ULONG)
+      *(long *)cell = (long)(real * 1e12);
+    else
+      *(int *)cell = (int)(real * (element == LO_INT ? 12 : 300));
+  }
+}
+
+/* A table of row pointers that ends at a guard page; odd ones repeat rows and mix them up. */
+static void *make_rows(int a, char *origin, long row_bytes, bool odd) {
+  long count = most(touched[a][0].high, 0);
+  char **table = (char **)(row_regions[a] + LO_REGION) - count;
+  for (long row = 0; row < count; row++)
+    table[row] = origin + (odd && chance(20) ? below(count) : row) * row_bytes;
+  return (void *)table;
+}
+
+static void alias_bound(const lo_kernel *kernel, const placement *places, lo_input *input) {
+  int a = (int)below(kernel->array_count);
+  const lo_array *array = &kernel->arrays[a];
+  range own = places[a].own;
+  if (array->exclusive || array->fields > 1 || own.low >= own.high ||
+      (array->element != LO_INT && array->element != LO_UNSIGNED))
+    return;
+  input->arguments.bound = (int *)input->arguments.arrays[a] + own.low + below(own.high - own.low);
+  input->bound_aliased = input->watched = true;
+}
+
+static bool place_arrays(const lo_kernel *kernel, placement *places, lo_input *input) {
+  int count = kernel->array_count;
+  for (int a = 0; a < count; a++) {
+    range span = measure(kernel, a, input);
+    places[a] = (placement){a, 0, span, span};
+    lo_require((span.high - span.low) * item_size(&kernel->arrays[a]) <= MAX_BYTES);
+  }
+  if (!valid)
+    return false;
+  if (chance(30))
+    for (long tries = 0, wanted = ONE_OF(1, 1, 1, 3); tries < 12 && wanted; tries++) {
+      int a = (int)below(count);
+      if (places[a].host == a && overlap(kernel, a, (int)below(count), places)) {
+        input->overlapping = true;
+        wanted--;
+      }
+    }
+  for (int a = 0; a < count; a++)
+    lo_require((places[a].group.high - places[a].group.low) * item_size(&kernel->arrays[a]) <=
+               MAX_BYTES);
+  return valid;
+}
+
+static void fill_arrays(const lo_kernel *kernel, const placement *places, lo_input *input) {
+  char *origins[LO_MAX_ARRAYS] = {0};
+  flavour common = (flavour)ONE_OF(MIXED, MIXED, SMALL, WHOLE, SPARSE, POSITIVE, RUNS);
+  size_t bytes = 0;
+  for (int a = 0; a < kernel->array_count; a++)
+    if (places[a].host == a) {
+      lo_window *window = &input->windows[input->window_count++];
+      *window = open_window(&kernel->arrays[a], regions[a], places[a].group);
+      origins[a] = window->origin;
+      bytes += window->length;
+      fill(window, chance(input->watched ? 50 : 8) ? (flavour)(POSITIVE + below(3)) : common,
+           input->special_values);
+    }
+  input->watched = input->watched && bytes <= (size_t)32 * LO_PAGE;
+  for (int a = 0; a < kernel->array_count; a++) {
+    const lo_array *array = &kernel->arrays[a];
+    char *origin = origins[places[a].host] + places[a].origin * item_size(array);
+    long row_bytes = input->arguments.extents[a][1] * item_size(array);
+    input->arguments.arrays[a] =
+        array->layout == LO_ROWS ? make_rows(a, origin, row_bytes, input->odd_strides) : origin;
+  }
+}
+
+bool lo_make_input(const lo_kernel *kernel, int number, lo_input *input) {
+  static int bound;
+  placement places[LO_MAX_ARRAYS] = {0};
+  state = kernel->seed + (uint64_t)number * 0xd1342543de82ef95U;
+  for (int attempt = 0; attempt < TRIES; attempt++) {
+    memset(input, 0, sizeof *input);
+    input->odd_strides = chance(15);
+    input->special_values = chance(20);
+    input->watched = chance(20);
+    choose_sizes(kernel, number, attempt, input->arguments.sizes);
+    for (int a = 0; a < kernel->array_count; a++)
+      for (int d = 0; d < LO_MAX_RANK; d++)
+        touched[a][d] = (range){LONG_MAX, LONG_MIN};
+    valid = true;
+    kernel->probe(input->arguments.sizes);
+    if (!place_arrays(kernel, places, input))
+      continue;
+    fill_arrays(kernel, places, input);
+    for (int f = 0; f < LO_FACTORS; f++)
+      input->arguments.factors[f] = real_value(chance(30) ? WHOLE : MIXED, 0, false, false);
+    input->arguments.bound = &bound;
+    if (kernel->bound_may_alias && chance(30))
+      alias_bound(kernel, places, input);
+    *input->arguments.bound = (int)input->arguments.sizes[0];
+    return true;
+  }
+  return false;
+}

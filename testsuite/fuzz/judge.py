@@ -1,0 +1,185 @@
+"""Compiles and runs the kernels of one directory, and decides whose fault each difference is.
+
+The reference is built at -O0, which is cheap.  Only kernels that differ from it are built again
+with the candidate's flags and no plugin, as the baseline: what that shares is GCC's own doing.
+"""
+
+import json
+import re
+import shlex
+import subprocess
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+COMMON_FLAGS = ["-ffp-contract=off", "-I", str(HERE), "-fdiagnostics-plain-output"]
+# The errors keep a reduction from drifting into an invalid program.
+REFERENCE_FLAGS = ["-O0", "-fsanitize=signed-integer-overflow", "-fsanitize-undefined-trap-on-error",
+                   "-Werror=implicit", "-Werror=int-conversion", "-Werror=uninitialized",
+                   "-Werror=incompatible-pointer-types"]
+COMPILE_SECONDS = 300
+NOT_OUR_FAULT = ("gcc-differs", "gcc-crash")
+PLUGIN_ARGUMENT = "-fplugin-arg-loopopt-"
+
+
+class Unusable(Exception):
+    """The compiler, the plugin or the generated harness does not work at all."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str
+    kernel: str
+    input: int | None
+    text: str
+
+
+@dataclass
+class Verdict:
+    findings: list[Finding] = field(default_factory=list)
+    counts: Counter[str] = field(default_factory=Counter)
+    applied: dict[str, set[str]] = field(default_factory=dict)
+
+
+@dataclass
+class Run:
+    """What the driver printed, by kernel and input."""
+
+    differences: dict[tuple[str, int], Finding] = field(default_factory=dict)
+    flags: dict[tuple[str, int], tuple[int, int, str]] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)
+
+
+def execute(command: list[str], directory: Path) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(command, cwd=directory, capture_output=True, text=True,
+                              errors="replace", timeout=COMPILE_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        return subprocess.CompletedProcess(command, 1, "", f"error: no end in {COMPILE_SECONDS} s")
+
+
+def require(command: list[str], directory: Path) -> subprocess.CompletedProcess[str]:
+    result = execute(command, directory)
+    if result.returncode:
+        raise Unusable(f"{shlex.join(command)} failed in {directory}:\n{result.stderr}")
+    return result
+
+
+def warnings(diagnostics: str) -> set[tuple[str, str]]:
+    """Each function that was warned about, with the warning's option."""
+    found, function = set(), ""
+    for line in diagnostics.splitlines():
+        if match := re.search(r"In function \W*(\w+)", line):
+            function = match[1]
+        elif match := re.search(r"warning: .*?(\[-W\S*\])?$", line):
+            found.add((function, match[1] or match[0]))
+    return found
+
+
+def first_error(diagnostics: str) -> str:
+    match = re.search(r"(internal compiler )?error: .*", diagnostics)
+    return match[0] if match else diagnostics.strip()
+
+
+def build_driver(compiler: str, directory: Path) -> None:
+    require([compiler, "-O2", "-r", "-o", "driver.o", str(HERE / "driver.c"),
+             str(HERE / "input.c")], directory)
+
+
+@dataclass
+class Judge:
+    compiler: str
+    plugin: Path | None
+    flags: list[str]  # +KEY is an argument of the plugin
+    driver: Path
+    inputs: range
+    always_baseline: bool = False
+
+    def compile(self, directory: Path, source: str, name: str,
+                with_plugin: bool) -> subprocess.CompletedProcess[str]:
+        flags = [f for f in self.flags if not f.startswith("+")]
+        if with_plugin and self.plugin:
+            keys = ["verify=strict", "json=report.json", *(f[1:] for f in self.flags if f[0] == "+")]
+            flags += [f"-fplugin={self.plugin}", *(PLUGIN_ARGUMENT + key for key in keys)]
+        return execute([self.compiler, *COMMON_FLAGS, *["-fchecking=2"] * with_plugin, *flags, "-c",
+                        source, "-o", f"{name}.o"], directory)
+
+    def run(self, directory: Path, name: str) -> Run:
+        sanitizers = [f for f in self.flags if f.startswith("-fsanitize=")]
+        require([self.compiler, *sanitizers, "-o", name, str(self.driver), "harness.o", f"{name}.o",
+                 "-lm"], directory)
+        output = require([f"./{name}", str(self.inputs.start), str(len(self.inputs))], directory)
+        run = Run()
+        for line in output.stdout.splitlines():
+            match line.split():
+                case ["count", _, counter, number]:
+                    run.counts[counter] += int(number)
+                case ["differ", kernel, number, kind, *text]:
+                    run.differences[kernel, int(number)] = Finding(
+                        kind, kernel, int(number), " ".join(text))
+                case ["flags", kernel, number, wanted, raised, *text]:
+                    run.flags[kernel, int(number)] = int(wanted), int(raised), " ".join(text)
+        return run
+
+    def build_candidate(self, directory: Path) -> tuple[Finding | None, set[tuple[str, str]]]:
+        """Returns why kernels.c does not compile, if so, and the warnings."""
+        result = self.compile(directory, "kernels.c", "candidate", True)
+        if not result.returncode:
+            return None, warnings(result.stderr)
+        ours = not self.compile(directory, "kernels.c", "baseline", False).returncode
+        kind = "compile-error" if ours else "gcc-crash"
+        if not ours and not re.search("internal compiler error|-fcompare-debug", result.stderr):
+            kind = "invalid-kernel"
+        return Finding(kind, "", None, first_error(result.stderr)), set()
+
+    def read_report(self, directory: Path, verdict: Verdict) -> None:
+        report = json.loads((directory / "report.json").read_text(encoding="utf-8"))
+        for function in report["functions"]:
+            name = function["name"].partition(".")[0]
+            verdict.applied.setdefault(name, set()).update(
+                t for loop in function["loops"] for t in loop["applied"])
+            if function["stats"]["plans_rejected"]:
+                verdict.findings.append(Finding("plan-rejected", name, None, "by the validator"))
+
+    def judge(self, directory: Path, warned: set[tuple[str, str]]) -> Verdict:
+        """Runs what build_candidate built."""
+        require([self.compiler, *COMMON_FLAGS, *REFERENCE_FLAGS,
+                 *(f for f in self.flags if f == "-fno-math-errno"), "-c", "harness.c"], directory)
+        candidate = self.run(directory, "candidate")
+        verdict = Verdict(counts=candidate.counts)
+        if self.plugin:
+            self.read_report(directory, verdict)
+        suspects = {k for k, _ in [*candidate.differences, *candidate.flags, *warned]}
+        if suspects or self.always_baseline:
+            self.arbitrate(directory, None if self.always_baseline else suspects, candidate, warned,
+                           verdict)
+        return verdict
+
+    def arbitrate(self, directory: Path, suspects: set[str] | None, candidate: Run,
+                  warned: set[tuple[str, str]], verdict: Verdict) -> None:
+        text = (directory / "kernels.c").read_text(encoding="utf-8")
+        if suspects is not None:
+            text = re.sub(r"^void NAME\((\w+)\)",
+                          lambda m: m[0] if m[1] in suspects else "static inline " + m[0],
+                          text, flags=re.MULTILINE)
+        (directory / "suspects.c").write_text(text, encoding="utf-8")
+        built = self.compile(directory, "suspects.c", "baseline", False)
+        if built.returncode:
+            raise Unusable(f"the baseline does not compile in {directory}:\n{built.stderr}")
+        verdict.findings += [Finding("new-warning", kernel, None, option)
+                             for kernel, option in sorted(warned - warnings(built.stderr))]
+        baseline = self.run(directory, "baseline")
+        for key, finding in candidate.differences.items():
+            if key in baseline.differences and finding.kind != "invalid-kernel" and self.plugin:
+                finding = Finding("gcc-differs", *key, finding.text)
+            verdict.findings.append(finding)
+        differing = candidate.differences.keys() | baseline.differences.keys()
+        for key in sorted((candidate.flags.keys() | baseline.flags.keys()) - differing):
+            source, _, described = candidate.flags.get(key) or baseline.flags[key]
+            ours, theirs = (run.flags.get(key, (0, source))[1] for run in (candidate, baseline))
+            if ours & ~theirs & ~source:
+                verdict.findings.append(Finding(
+                    "new-flag", *key, f"flags {ours:#x}, without the plugin {theirs:#x}; {described}"))
+            verdict.counts["flag-lost"] += bool(theirs & source & ~ours)
+            verdict.counts["flag-kept"] += bool(ours & source & ~theirs)

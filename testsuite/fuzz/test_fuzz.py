@@ -1,0 +1,85 @@
+"""A short hunt with the plugin, and hunts with a stand-in that is faulty on purpose."""
+
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+FUZZ = Path(__file__).resolve().with_name("fuzz.py")
+CC = os.environ.get("CC", "gcc")
+
+# A compiler for which "the plugin" is a shell command that spoils the source or the flags.
+STAND_IN = """#!/bin/sh
+for argument; do
+  shift
+  case $argument in -fplugin*) loaded=yes ;; *) set -- "$@" "$argument" ;; esac
+done
+[ -n "$loaded" ] || exec {cc} "$@"
+echo '{{"functions": []}}' > report.json
+cp kernels.c intact.c
+{fault}
+{cc} "$@"
+status=$?
+mv intact.c kernels.c
+exit $status
+"""
+
+
+class Fuzz(unittest.TestCase):
+    def setUp(self):
+        directory = tempfile.TemporaryDirectory(prefix="fuzz test ")
+        self.addCleanup(directory.cleanup)
+        self.directory = Path(directory.name)
+
+    def hunt(self, *arguments, cc=CC):
+        return subprocess.run(
+            [sys.executable, "-B", FUZZ, "--cc", cc, "--jobs=1", "--out", self.directory, *arguments],
+            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
+
+    def assert_caught(self, kind, fault, kernels=20, flags="-O1"):
+        compiler = self.directory / "cc"
+        compiler.write_text(STAND_IN.format(cc=CC, fault=fault))
+        compiler.chmod(0o755)
+        result = self.hunt(f"--kernels={kernels}", f"--flags={flags}", "--stop-early", cc=compiler)
+        self.assertEqual(result.returncode, 1, result.stdout)
+        found = re.search(f"^{kind}: (k\\d+) .*\n  (sh .*)", result.stdout, re.MULTILINE)
+        self.assertTrue(found, result.stdout)
+        again = subprocess.run(found[2], shell=True, capture_output=True, text=True, check=False)
+        self.assertIn(f"{kind}: ", again.stdout)
+        return result.stdout
+
+    def test_plugin_changes_no_result(self):
+        result = self.hunt("--plugin", os.environ["LOOPOPT_PLUGIN"], "--kernels=120", "--batch=20",
+                           "--drop=+count-versions")
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertRegex(result.stdout, r"120 kernels ran on \d{4} inputs")
+
+    def test_false_restrict_is_a_wrong_result(self):
+        self.assert_caught("wrong-result", r"sed -i '/^void/s/ \*\([a-z]\),/ *restrict \1,/g' "
+                           "kernels.c", flags="-O3")
+
+    def test_load_past_the_end_is_a_trap(self):
+        self.assert_caught("trap", r"sed -i 's/^ *a\[i\] = /(void)*(volatile char *)\&a[i + 1]; &/' "
+                           "kernels.c")
+
+    def test_store_of_an_unchanged_value_is_a_trap(self):
+        self.assert_caught("trap", r"sed -i '/^void.* \*d,/,/^}/s/^.* d\[i\].*;/"
+                           r"& *(volatile char *)\&d[i] += 0;/' kernels.c", kernels=3)
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "needs exception flags")
+    def test_new_exception_flag(self):
+        self.assert_caught("new-flag", r"sed -i 's/^}/volatile float zero = 0; zero = 1 \/ zero; }/' "
+                           "kernels.c", kernels=2)
+
+    def test_new_warning(self):
+        self.assert_caught("new-warning", "sed -i 's/^}/int spare; }/' kernels.c", kernels=2,
+                           flags="-O1 -Wall")
+
+    def test_crash_is_isolated_and_the_rest_still_runs(self):
+        output = self.assert_caught("compile-error", "sed -i 's/NAME(k2)/?/' kernels.c", kernels=4)
+        self.assertRegex(output, r"(?s)compile-error: k2 .*4 kernels ran on [1-9]\d inputs")
+        self.assertIn("findings: 1 compile-error\n", output)
