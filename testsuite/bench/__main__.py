@@ -11,7 +11,7 @@ from typing import Iterable, Iterator, TypeVar
 from . import contenders, tables
 from .cases import SIZES, BenchError, Case, own_cases, tsvc_cases
 from .contenders import BASE, LEVELS, PEERS, PLUGIN
-from .measure import Result, measure, remeasure_if_slower
+from .measure import SLOWER, Result, measure, remeasure
 from .programs import Builder
 
 SUITES = ("tsvc", "nests", "loops", "missed")
@@ -28,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--levels", nargs="+", choices=list(LEVELS), default=list(LEVELS))
     add("--peers", nargs="+", choices=(*PEERS, "none"), default=PEERS)
     add("--extra", nargs="+", default=[], metavar="[NAME=]COMMAND", help="more compilers")
-    add("--rounds", type=int, default=6, help="samples of each contender (default: 6)")
+    add("--rounds", type=int, default=16, help="most samples of each contender (default: 16)")
     add("--compile-time", action="store_true", help="time compilation even without Polly")
     add("--cc", default="gcc")
     add("--clang", default="clang-19")
@@ -71,8 +71,9 @@ def run_suite(builder: Builder, cases: list[Case], level: str, rounds: int) -> l
         built = pool.map(lambda case: builder.build(case, level, LEVELS[level]), cases)
         programs = list(progress(f"Building {title}", built, total))
     results = [measure(p, rounds) for p in progress(f"Measuring {title}", programs, total)]
-    for result in progress(f"Confirming {title}", results, total):
-        remeasure_if_slower(result, rounds)
+    slower = [result for result in results if (result.ratio(PLUGIN) or 1) < SLOWER]
+    for result in progress("Measuring again", slower, len(slower)) if slower else ():
+        remeasure(result, rounds)
     return results
 
 
@@ -102,7 +103,8 @@ def bench(options: argparse.Namespace) -> int:
     failures = 0
     for level in options.levels:
         for suite in suites:
-            results = run_suite(builder, [c for c in cases if c.suite == suite], level, options.rounds)
+            chosen = [case for case in cases if case.suite == suite]
+            results = run_suite(builder, chosen, level, options.rounds)
             tables.print_suite(f"{suite}, {' '.join(LEVELS[level])}", results, names)
             for result in results:
                 failures += PLUGIN in result.problems

@@ -57,7 +57,7 @@ def own_cases(suite: str) -> Iterator[Case]:
             raise BenchError(f"{path} has no entry in {HERE / 'catalog.py'}")
         text = path.read_text()
         for label, size in zip(SIZES if len(kernel.sizes) > 1 else [""], kernel.sizes):
-            source = f"#define N {size}\n" * bool(kernel.globals) + f'#line 1 "{path.name}"\n{text}'
+            source = f"#define N {size}\n" * bool(kernel.globals) + text
             yield Case(suite, path.stem, label, source, _harness(kernel, path.stem, path, size),
                        kernel.globals)
 
@@ -65,16 +65,15 @@ def own_cases(suite: str) -> Iterator[Case]:
 def _tsvc_case(path: Path) -> Case:
     """Drops main(), and lets the driver time and count the kernel's own repetition loop."""
     name = path.stem.removeprefix("vect-tsvc-")
-    text, _, main = path.read_text().partition("int main")
+    header = (HERE / "driver/tsvc_kernel.h").read_text()
+    text, _, main = path.read_text().replace('#include "tsvc.h"', header).partition("int main")
     call = re.search(r'run\(&\w+, "\w+", (.*)\);', main)
     loop = re.search(r"int nl = 0; nl < [^;]*;", text)
     start = re.search(rf"real_t {name}\b", text)
     if not (call and loop and start):
         raise BenchError(f"{path} is not laid out like the TSVC kernels of GCC 12")
     untimed = range(text.count("\n", 0, start.start()), text.count("\n", 0, loop.start()) + 1)
-    text = text.replace(loop[0], "int nl = (lo_start_clock(), 0); nl < lo_tsvc_repetitions;")
-    header = (HERE / "driver/tsvc_kernel.h").read_text()
-    source = f'{header}#line 1 "{path.name}"\n' + text.replace('#include "tsvc.h"', "")
+    source = text.replace(loop[0], "int nl = (lo_start_clock(), 0); nl < lo_tsvc_repetitions;")
     harness = f"""#include "driver.h"
         {header}
         static int n1 = 1, n3 = 1, *ip;

@@ -2,6 +2,7 @@
 
 import math
 import signal
+import statistics
 import subprocess
 from dataclasses import dataclass, field
 
@@ -9,8 +10,9 @@ from .cases import BenchError
 from .contenders import BASE, PLUGIN
 from .programs import Program
 
-SAMPLE_SECONDS = 0.002
-LONG_SECONDS = 0.03  # a call this long averages out noise by itself, and gets half the rounds
+SAMPLE_SECONDS = 0.0015
+CONTENDER_SECONDS = 0.1  # a long call gets only the rounds that fit in this time
+MIN_ROUNDS = 3
 MAX_REPETITIONS = 1_000_000
 SLOWER = 0.95
 RETRIES = 3
@@ -52,7 +54,8 @@ class _Session:
     def run(self, name: str, repetitions: int) -> tuple[float, bool]:
         """The time of one call, and whether the data left the normal floating-point range."""
         self.running = name
-        seconds, drifted = self.ask(f"run {self.result.program.symbols[name]} {repetitions}").split()
+        symbol = self.result.program.symbols[name]
+        seconds, drifted = self.ask(f"run {symbol} {repetitions}").split()
         return max(float(seconds), 1e-9) / repetitions, drifted == "1"
 
     def keep(self) -> None:
@@ -91,8 +94,7 @@ class _Session:
         repetitions, batches = self.calibrate(first[BASE])
         for name, seconds in (first if repetitions == 1 else self.check(repetitions)).items():
             self.record(name, seconds)
-        if first[BASE] > LONG_SECONDS:
-            rounds = (rounds + 1) // 2
+        rounds = min(rounds, max(MIN_ROUNDS, int(CONTENDER_SECONDS / first[BASE])))
         for turn in range(1, rounds):
             start = turn % len(self.names)
             for name in (self.names[start:] + self.names[:start]) * batches:
@@ -127,9 +129,15 @@ def measure(program: Program, rounds: int) -> Result:
     return result
 
 
-def remeasure_if_slower(result: Result, rounds: int) -> None:
-    """Gives both GCC and the plugin more samples, in new processes and so on other pages."""
+def remeasure(result: Result, rounds: int) -> None:
+    """Replaces the plugin's ratio with the median of new ones, each from a new process. The old
+    samples are dropped, because one lucky sample of GCC's would outlast any number of new ones."""
+    ratios = []
     for _ in range(RETRIES):
-        if (result.ratio(PLUGIN) or 1) < SLOWER:
-            result.retried = True
-            _measure_once(result, [BASE, PLUGIN], 2 * rounds)
+        again = Result(result.program, problems=result.problems)
+        _measure_once(again, [BASE, PLUGIN], rounds)
+        if not (ratio := again.ratio(PLUGIN)):
+            return
+        ratios.append(ratio)
+    result.seconds[PLUGIN] = result.seconds[BASE] / statistics.median(ratios)
+    result.retried = True

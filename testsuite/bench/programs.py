@@ -38,30 +38,35 @@ def _make(target: Path, command: list[str], source: str = "", inputs: object = N
     return output
 
 
-def _compile(contender: Contender, flags: tuple[str, ...], target: Path) -> list[str]:
-    return [*contender.command, *flags, "-fPIE", "-c", "-xc", "-o", str(target), "-"]
+def _compile(contender: Contender, flags: tuple[str, ...], target: Path,
+             source: Path | str = "-") -> list[str]:
+    return [*contender.command, *flags, "-fPIE", "-c", "-xc", "-o", str(target), str(source)]
 
 
 class Builder:
     def __init__(self, directory: Path, contenders: list[Contender], tsvc: Path | None) -> None:
         self.directory, self.contenders = directory, contenders
-        self.driver = self._support("driver", (DRIVER / "driver.c").read_text(), "-O2")
-        self.tsvc = [self._support("tsvc_data", (DRIVER / "tsvc_data.c").read_text(), "-O1",
-                                   "-isystem", str(tsvc))] if tsvc else []
+        self.driver = self._support(directory / "driver.o",
+                                    (DRIVER / "driver.c").read_text(), "-O2")
+        self.tsvc = [self._support(directory / "tsvc.o", (DRIVER / "tsvc_data.c").read_text(),
+                                   "-O1", "-isystem", str(tsvc))] if tsvc else []
 
-    def _support(self, name: str, source: str, *flags: str) -> Path:
-        target, base = self.directory / f"{name}.o", self.contenders[0]
+    def _support(self, target: Path, source: str, *flags: str) -> Path:
+        base = self.contenders[0]
         _make(target, _compile(base, (*flags, f"-I{DRIVER}"), target), source,
               (base, (DRIVER / "driver.h").read_text()))
         return target
+
+    def _source(self, case: Case) -> Path:
+        return self.directory / case.suite / case.label.replace(" ", ".") / "kernel.c"
 
     def _add(self, program: Program, contender: Contender, flags: tuple[str, ...]) -> Path:
         """Compiles the kernel as a user would, then readies the object to live beside the others:
         its function is renamed and starts a page, and its arrays yield to the driver's."""
         case = program.case
         plain = program.path.with_name(f"{contender.name}.o")
-        remarks = _make(plain, _compile(contender, (*flags, contender.remarks), plain), case.source,
-                        contender)
+        command = _compile(contender, (*flags, contender.remarks), plain, self._source(case))
+        remarks = _make(plain, command, inputs=(case.source, contender))
         if any(int(line) not in case.untimed_lines for line in VECTORIZED.findall(remarks)):
             program.vectorized.add(contender.name)
         symbol = f"{case.name}_by_{contender.name}"
@@ -75,10 +80,12 @@ class Builder:
         return renamed
 
     def build(self, case: Case, level: str, flags: tuple[str, ...]) -> Program:
-        home = f"{case.suite}/{case.label.replace(' ', '.')}"
-        program = Program(case, self.directory / home / level / "run")
+        source = self._source(case)
+        source.parent.mkdir(parents=True, exist_ok=True)
+        source.write_text(case.source)
+        program = Program(case, source.parent / level / "run")
         objects = [self.driver, *(self.tsvc if case.suite == "tsvc" else []),
-                   self._support(f"{home}/harness", case.harness, "-O1", "-fcommon")]
+                   self._support(source.with_name("harness.o"), case.harness, "-O1", "-fcommon")]
         for contender in self.contenders:
             try:
                 objects.append(self._add(program, contender, flags))
@@ -97,6 +104,6 @@ class Builder:
     def compile_seconds(self, case: Case, contender: Contender, flags: tuple[str, ...]) -> float:
         """The CPU time of one compilation. No other child process may end meanwhile."""
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        run(_compile(contender, flags, self.directory / "timed.o"), case.source)
+        run(_compile(contender, flags, self.directory / "timed.o", self._source(case)))
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime

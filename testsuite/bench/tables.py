@@ -1,6 +1,7 @@
 """Prints the results."""
 
 from statistics import geometric_mean
+from typing import Callable
 
 from .cases import SIZES
 from .contenders import BASE, PLUGIN
@@ -16,8 +17,10 @@ def _row(label: str, cells: list[str]) -> None:
 
 
 def _duration(seconds: float) -> str:
-    scale, unit = (1e3, "ms") if seconds >= 1e-3 else (1e6, "us") if seconds >= 1e-6 else (1e9, "ns")
-    return f"{seconds * scale:.1f} {unit}"
+    for scale, unit in ((1e3, "ms"), (1e6, "us")):
+        if seconds * scale >= 1:
+            return f"{seconds * scale:.1f} {unit}"
+    return f"{seconds * 1e9:.1f} ns"
 
 
 def _cell(result: Result, name: str) -> str:
@@ -29,11 +32,12 @@ def _cell(result: Result, name: str) -> str:
     return f"{value} {marks:3}"
 
 
-def _statistic(label: str, results: list[Result], names: list[str], lowest: bool = False) -> None:
+def _statistic(label: str, results: list[Result], names: list[str],
+               combine: Callable[[list[float]], float] = geometric_mean) -> None:
     cells = []
     for name in names:
         ratios = [ratio for result in results if (ratio := result.ratio(name))]
-        cells.append(f"{min(ratios) if lowest else geometric_mean(ratios):.2f}    " if ratios else "")
+        cells.append(f"{combine(ratios):.2f}    " if ratios else "")
     _row(label, cells)
 
 
@@ -52,7 +56,7 @@ def print_suite(title: str, results: list[Result], names: list[str]) -> None:
         if 1 < len(part) < len(results):
             _statistic(f"geometric mean, {size}", part, names)
     _statistic(f"geometric mean of {len(results)}", results, names)
-    _statistic("lowest ratio", results, names, lowest=True)
+    _statistic("lowest ratio", results, names, min)
     _row("vectorized",
          [f"{sum(name in r.program.vectorized for r in results)}    " for name in names])
     ranked = sorted((ratio, r.program.case.label) for r in results if (ratio := r.ratio(PLUGIN)))
