@@ -46,15 +46,17 @@ def _compile(contender: Contender, flags: tuple[str, ...], target: Path,
 class Builder:
     def __init__(self, directory: Path, contenders: list[Contender], tsvc: Path | None) -> None:
         self.directory, self.contenders = directory, contenders
-        self.driver = self._support(directory / "driver.o",
-                                    (DRIVER / "driver.c").read_text(), "-O2")
-        self.tsvc = [self._support(directory / "tsvc.o", (DRIVER / "tsvc_data.c").read_text(),
-                                   "-O1", "-isystem", str(tsvc))] if tsvc else []
+        self.driver = self._support(directory / "driver.o", '#include "driver.c"', "-O2")
+        self.tsvc = [
+            self._support(directory / "tsvc.o", "#include <sys/time.h>\n#include <tsvc.h>", "-O1",
+                          "-isystem", str(tsvc)),
+            self._support(directory / "tsvc_data.o", '#include "tsvc_data.c"', "-O1", "-fcommon"),
+        ] if tsvc else []
 
     def _support(self, target: Path, source: str, *flags: str) -> Path:
         base = self.contenders[0]
         _make(target, _compile(base, (*flags, f"-I{DRIVER}"), target), source,
-              (base, (DRIVER / "driver.h").read_text()))
+              (base, [path.read_text() for path in sorted(DRIVER.glob("*.[ch]"))]))
         return target
 
     def _source(self, case: Case) -> Path:

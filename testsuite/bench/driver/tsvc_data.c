@@ -1,10 +1,12 @@
-/* The arrays and initial values of TSVC, from its own header, which is found on the include path.
- */
+/* Connects the driver to TSVC's arrays and initial values, which its own header defines. */
 #include "driver.h"
+#include "tsvc_kernel.h"
 
 #include <setjmp.h>
-#include <sys/time.h>
-#include <tsvc.h>
+
+#undef initialise_arrays
+void init(int **permutation, float *first, float *second);
+int initialise_arrays(const char *name);
 
 #define WATCH(name) lo_watch(#name, &(name), sizeof(name), LO_FLOAT)
 
@@ -23,7 +25,7 @@ void lo_tsvc_prepare(const char *name, int **permutation, float *first, float *s
 void lo_tsvc_run(lo_kernel *kernel, int repetitions, void *arguments) {
   lo_tsvc_repetitions = repetitions;
   if (!setjmp(leave))
-    result = ((float (*)(void **))kernel)(&arguments);
+    result = ((float (*)(struct args_t *))kernel)(&(struct args_t){arguments});
 }
 
 /* A kernel that calls exit() ends there, and its arrays are still compared. */
