@@ -12,7 +12,7 @@ from typing import Any
 VIEWER = Path(__file__).resolve().parents[2] / "plugin/report/viewer/loopopt-report"
 FILES, LOOPS = 500, 20
 IDS = ["S1", "S2", "S3", "S4"]
-TEXT = "  for (int i = 0; i < n; i++) {\n" + "    a[i] = b[i - 1] * c[i + 2] + d[i];\n" * 4 + "  }\n"
+TEXT = "  for (int i = 0; i < n; i++) {\n" + "    a[i] = b[i - 1] * c[i] + d[i];\n" * 4 + "  }\n"
 
 
 def loop(line: int, chance: random.Random) -> dict[str, Any]:

@@ -55,7 +55,7 @@ class Case(unittest.TestCase):
             "functions": [{"name": key, "loops": loops} for key, loops in functions.items()],
             "reasons": {"call": {"wording": "it calls", "remedy": "inline it"},
                         "recurrence": {"wording": "it recurs", "remedy": "use a formula"},
-                        "cold": {"wording": "it is cold", "remedy": "none is needed"}}, **more}))
+                        "cold": {"wording": "it is cold", "remedy": None}}, **more}))
         return path
 
     def view(self, *words, status=0, env=None):
@@ -131,7 +131,7 @@ class Summary(Case):
 
     def test_no_report_and_an_unwritable_output_are_errors(self):
         self.view(status=2)
-        self.assertIn("no loopopt report in new", self.errors)
+        self.assertIn("no readable loopopt report in new", self.errors)
         self.report({})
         self.view("--html", "absent/page.html", status=2)
         self.assertIn("cannot write absent/page.html", self.errors)
@@ -159,7 +159,7 @@ class Page(Case):
         self.report({"f": [recurrence()]})
         page = self.page(env={"PATH": str(self.top)})
         self.assertIn("install graphviz", self.errors)
-        self.assertIn(["S1 reads 'z' written by S3 1 iteration earlier", True],
+        self.assertIn(["S1 reads 'z', written 1 iteration earlier by S3", True],
                       page["loops"][0]["dependences"])
 
     @unittest.skipUnless(shutil.which("dot"), "needs dot")

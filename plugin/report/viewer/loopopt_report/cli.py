@@ -20,7 +20,7 @@ class Failure(Exception):
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="loopopt-report",
-        description="Merge the JSON files that -fplugin-arg-loopopt-json=DIR wrote, and list the "
+        description="Merge the JSON files that -fplugin-arg-loopopt-json=DIR/ wrote, and list the "
                     "loops worth a look.",
         epilog="Exit status: 1 if a loop is less vectorized than in the baseline, 2 on an error.")
     add = parser.add_argument
@@ -49,8 +49,8 @@ def read(paths: list[Path], system_headers: bool) -> Build:
     build = load.load(paths, system_headers)
     warn(build.problems)
     if not build.reports:
-        raise Failure(f"no loopopt report in {', '.join(map(str, paths))}; "
-                      "build with -fplugin-arg-loopopt-json=DIR")
+        advice = "" if build.damaged else "; build with -fplugin-arg-loopopt-json=DIR/"
+        raise Failure(f"no readable loopopt report in {', '.join(map(str, paths))}{advice}")
     return build
 
 

@@ -8,13 +8,12 @@ import re
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .model import LEVEL, Build, Component, Copy, Dependence, Loop, Position, Reason
+from .model import LEVEL, Build, Component, Copy, Dependence, Loop, Position, Reason, Reference
 from .progress import counted
 
 FORMAT = 1
 KINDS = ("true", "anti", "output", "control")
 VERDICTS = ("vector", "sequential", "reduction", "assumed")
-NO_REMEDY = "none is needed"
 STATEMENT = re.compile("S[0-9]+")
 
 Value = TypeVar("Value")
@@ -60,9 +59,8 @@ class Unit:
         glossary: Record = member(record, "reasons", dict, {})
         for name in glossary:
             entry = member(glossary, name, dict)
-            remedy = member(entry, "remedy", str, "")
             self.reasons[name] = Reason(name, member(entry, "wording", str),
-                                        "" if remedy == NO_REMEDY else remedy)
+                                        member(entry, "remedy", str, ""))
 
     def position(self, record: Record, file: str) -> Position:
         """FILE stands in where the record names none."""
@@ -91,8 +89,9 @@ class Unit:
 
     def dependence(self, record: Record, statements: Record) -> Dependence:
         distance = None if record.get("distance") is None else member(record, "distance", int)
-        source, sink = (member(member(record, end, dict, {}), "name", str, "")
-                        for end in ("from_reference", "to_reference"))
+        source, sink = (Reference(member(end, "name", str, ""), self.position(end, ""))
+                        for end in (member(record, "from_reference", dict, {}),
+                                    member(record, "to_reference", dict, {})))
         directions = member(record, "directions", str, "")
         return Dependence(
             source=choice(record.get("from"), statements, "statement"),
@@ -101,8 +100,8 @@ class Unit:
             distance=distance,
             carried=distance != 0 and not directions.startswith("="),
             proved=member(record, "proved", bool),
-            source_name=source,
-            sink_name=sink)
+            source_reference=source,
+            sink_reference=sink)
 
     def component(self, record: Record, statements: Record) -> Component:
         names = tuple(choice(name, statements, "statement")

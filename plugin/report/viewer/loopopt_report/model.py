@@ -39,6 +39,11 @@ class Component(NamedTuple):
     reason: Reason | None
 
 
+class Reference(NamedTuple):
+    name: str  # of the array, pointer or variable; may be empty
+    position: Position
+
+
 class Dependence(NamedTuple):
     source: str
     sink: str
@@ -46,24 +51,8 @@ class Dependence(NamedTuple):
     distance: int | None
     carried: bool
     proved: bool
-    source_name: str  # of the array or variable; may be empty
-    sink_name: str
-
-    def sentence(self) -> str:
-        if self.kind == "control":
-            return f"whether {self.sink} runs depends on {self.source}"
-        if self.distance:
-            when = f"{self.distance} iteration{'' if self.distance == 1 else 's'} earlier"
-        else:
-            when = "in an earlier iteration" if self.carried else "in the same iteration"
-        verb, done = {"true": ("read", "written"), "anti": ("overwrite", "read"),
-                      "output": ("overwrite", "written")}[self.kind]
-        action = f"{verb}s" if self.proved else f"may {verb}"
-        name = self.sink_name or self.source_name
-        what = f"'{name}'" if name else "a value"
-        if self.source_name not in ("", name):
-            done += f" as '{self.source_name}'"
-        return f"{self.sink} {action} {what} {done} by {self.source} {when}"
+    source_reference: Reference
+    sink_reference: Reference
 
 
 @dataclass

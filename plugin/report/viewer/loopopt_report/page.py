@@ -10,7 +10,7 @@ from . import graph
 from .model import STATUS_WORDS, Build, Copy, Loop
 from .progress import counted
 from .source import Sources
-from .summary import frequency, headline
+from .summary import frequency, headline, sentence
 
 MOST_DEPENDENCES = 40
 MOST_COPIES = 20
@@ -32,7 +32,7 @@ def loop_data(loop: Loop, sources: Sources) -> dict[str, Any]:
     copy = loop.shown
     cycles = set(copy.cycles())
     edges = sorted(copy.dependences, key=lambda edge: (edge not in cycles, not edge.proved))
-    sentences = list(dict.fromkeys((edge.sentence(), edge in cycles) for edge in edges))
+    sentences = list(dict.fromkeys((sentence(edge, sources), edge in cycles) for edge in edges))
     copies = list(dict.fromkeys((each.function, each.vectorized) for each in loop.copies))
     return {
         "file": sources.name(loop.position.file),

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from .model import Build, Loop, Position, Reason
 from .source import Sources
+from .summary import sentence
 
 REGRESSION = Reason("regression", "the loop is less vectorized than in the baseline", "")
 
@@ -24,10 +25,8 @@ def location(position: Position, sources: Sources) -> dict[str, Any]:
     artifact = {"uri": f"file://{uri}"} if os.path.isabs(name) else {
         "uri": uri, "uriBaseId": "SRCROOT"}
     region = {"startLine": max(position.line, 1)}
-    lines = sources.lines(position.file)
-    if position.column and 0 < position.line <= len(lines):
-        before = lines[position.line - 1].encode()[:position.column - 1]
-        region["startColumn"] = len(before.decode(errors="replace")) + 1
+    if column := sources.column(position):
+        region["startColumn"] = column
     return {"physicalLocation": {"artifactLocation": artifact, "region": region}}
 
 
@@ -35,15 +34,15 @@ def result(loop: Loop, rule: Reason, sources: Sources) -> dict[str, Any]:
     words = f"Loop in {loop.shown.function}, {loop.verdict()}."
     if loop.obstacle and loop.obstacle.remedy:
         words += f" Remedy: {loop.obstacle.remedy}."
-    related = dict.fromkeys((positions[0], edge.sentence()) for edge in loop.shown.cycles()
+    related = dict.fromkeys((positions[0], sentence(edge, sources)) for edge in loop.shown.cycles()
                             if (positions := loop.shown.statements.get(edge.sink)))
     return {
         "ruleId": rule.name,
         "level": "error" if rule is REGRESSION else "note",
         "message": text(words),
         "locations": [location(loop.position, sources)],
-        "relatedLocations": [{"id": number, "message": text(sentence), **location(at, sources)}
-                             for number, (at, sentence) in enumerate(related)],
+        "relatedLocations": [{"id": number, "message": text(told), **location(at, sources)}
+                             for number, (at, told) in enumerate(related)],
     }
 
 

@@ -2,11 +2,15 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 
-from .model import Copy, Position
+from .model import Copy, Position, Reference
 
 MOST_LINES = 80
+# a[i][j] or p->row[b[i]].x: a name, then members and subscripts, one of them at least a subscript.
+MEMBERS = r"(?:(?:->|\.)\w+)*"
+ELEMENT = re.compile(rf"\w+(?:{MEMBERS}\[(?:[^][]|\[[^][]*])*])+{MEMBERS}")
 
 
 def indentation(line: str) -> int:
@@ -46,6 +50,26 @@ class Sources:
                                      "source (--root says where the sources are now)")
         return self._lines[file]
 
+    def column(self, position: Position) -> int:
+        """The column in characters, from 1; 0 where it is unknown."""
+        if position.column <= 0 or not 0 < position.line <= len(self.lines(position.file)):
+            return 0
+        before = self.lines(position.file)[position.line - 1].encode()[:position.column - 1]
+        return len(before.decode(errors="replace")) + 1
+
+    def quote(self, reference: Reference) -> str:
+        """The element as the source spells it where that is certain, or else the bare name."""
+        at = reference.position
+        if reference.name and (column := self.column(at)):
+            line = self.lines(at.file)[at.line - 1]
+            for match in ELEMENT.finditer(line):
+                # GCC points into what is read, and at the operator of an assignment.
+                end = match.end() + len(line[match.end():]) - len(line[match.end():].lstrip())
+                if match.start() < column <= end + 1 and re.match(
+                        rf"(\w+(->|\.))*{re.escape(reference.name)}\b", match[0]):
+                    return match[0]
+        return reference.name
+
     def extent(self, position: Position) -> range:
         """The lines of the loop at POSITION, going by indentation, so that any language will do."""
         lines, first = self.lines(position.file), position.line
@@ -76,6 +100,6 @@ class Sources:
         wanted = {(home, number) for number in self.extent(copy.position)}
         marked = [position for positions in copy.statements.values() for position in positions]
         wanted.update(at[:2] for at in (*marked, copy.reason_position) if at)
-        return [(file, number, self.lines(file)[number - 1])
+        return [(file, number, self.lines(file)[number - 1].rstrip())
                 for file, number in sorted(wanted, key=lambda at: (at[0] != home, at))
                 if 0 < number <= len(self.lines(file))]

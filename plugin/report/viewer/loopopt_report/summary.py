@@ -1,12 +1,14 @@
-"""The summary for a terminal."""
+"""Loops and dependences in words, and the summary for a terminal."""
 from __future__ import annotations
 
 from collections import Counter
 
-from .model import STATUS_WORDS, Build, Loop
+from .model import STATUS_WORDS, Build, Dependence, Loop
 from .source import Sources
 
 MOST_REASONS = 8
+VERBS = {"true": ("read", "written"), "anti": ("overwrite", "read"),
+         "output": ("overwrite", "written")}
 
 
 def plural(count: int, noun: str) -> str:
@@ -18,6 +20,21 @@ def frequency(loop: Loop) -> str:
     if profiled:
         return plural(round(weight), "iteration")
     return f"about {plural(round(float(f'{weight:.2g}')), 'iteration')} a call"
+
+
+def sentence(edge: Dependence, sources: Sources) -> str:
+    if edge.kind == "control":
+        return f"whether {edge.sink} runs depends on {edge.source}"
+    if edge.distance:
+        when = f"{plural(edge.distance, 'iteration')} earlier"
+    else:
+        when = "in an earlier iteration" if edge.carried else "in the same iteration"
+    verb, done = VERBS[edge.kind]
+    first, second = sources.quote(edge.source_reference), sources.quote(edge.sink_reference)
+    what = f"'{second or first}'," if second or first else "a value"
+    alias = f" as '{first}'" if first and second and first != second else ""
+    action = f"{verb}s" if edge.proved else f"may {verb}"
+    return f"{edge.sink} {action} {what} {done} {when} by {edge.source}{alias}"
 
 
 def headline(build: Build) -> list[str]:
