@@ -42,8 +42,10 @@ CXXFLAGS ?= -O1
 WARNINGS := -Wall -Wextra
 PLUGIN_CPPFLAGS = -Iinclude $(if $(HAVE_ISL),-DLOOPOPT_HAVE_ISL) $(CPPFLAGS)
 CORE_FLAGS = -std=c17 -fPIC -fvisibility=hidden $(WARNINGS) $(PLUGIN_CPPFLAGS) $(CFLAGS)
-ADAPTER_FLAGS = -std=gnu++17 -fPIC -fno-rtti -fno-exceptions $(WARNINGS) $(PLUGIN_CPPFLAGS) \
-                -isystem $(PLUGIN_HEADERS) $(CXXFLAGS)
+ADAPTER_FLAGS = -std=gnu++17 -fPIC -fvisibility=hidden -fno-rtti -fno-exceptions $(WARNINGS) \
+                $(PLUGIN_CPPFLAGS) -isystem $(PLUGIN_HEADERS) $(CXXFLAGS)
+# GCC does not load libstdc++.so, and loading it would add 2 MiB to every compilation.
+LINK_FLAGS = -shared -static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL,--gc-sections $(LDFLAGS)
 PLUGIN_LIBS = $(if $(HAVE_ISL),-lisl) -lm
 
 # Debian packages.  `make deps` installs PACKAGES, and `make deps GOAL` PACKAGES_GOAL as well.
@@ -78,7 +80,7 @@ loopopt.so: $(PLUGIN) FORCE
 
 $(PLUGIN): $(BUILD)/link.flags $(OBJECTS)
 	@echo "  LINK $@"
-	@$(HOST_CXX) -shared $(LDFLAGS) -o $@ $(OBJECTS) $(PLUGIN_LIBS)
+	@$(HOST_CXX) $(LINK_FLAGS) -o $@ $(OBJECTS) $(PLUGIN_LIBS)
 	@$(if $(HAVE_ISL),,echo "isl's headers are missing, so the restructure pass is left out:" \
 	  "install the package libisl-dev" >&2)
 
@@ -110,7 +112,7 @@ $(BUILD)/adapter.flags: FORCE
 	@$(call record,$(HOST_CXX) $(ADAPTER_FLAGS) $(shell cksum $(PLUGIN_HEADERS)/plugin-version.h 2>&1))
 
 $(BUILD)/link.flags: $(BUILD)/adapter.flags FORCE
-	@$(call record,$(LDFLAGS) $(OBJECTS) $(PLUGIN_LIBS))
+	@$(call record,$(LINK_FLAGS) $(OBJECTS) $(PLUGIN_LIBS))
 
 $(GCC_SOURCE):
 	@$(call require,test -f "$(GCC_TARBALL)",GCC's source,gcc-12-source)

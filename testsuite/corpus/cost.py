@@ -96,10 +96,11 @@ def library(program: Program, arguments: argparse.Namespace) -> list[str]:
 
 
 def many_blocks(count: int) -> str:
-    """One loop of branches, two blocks each, with invariants to move."""
-    body = "".join(f"    if (a[i + {k}] > {k % 50}) b[i + {k}] = x * {k + 2} + y;\n"
+    """One loop of branches, two blocks each.  With many distinct invariants to move, or with loads
+    and stores, GCC's own time would grow with the square and pass the cap."""
+    body = "".join(f"    if (test({k})) use({k}, x * {k % 8 + 2} + y);\n"
                    for k in range(count // 2))
-    return ("void f(int *a, int *b, int n, int x, int y) {\n"
+    return ("int test(int);\nvoid use(int, int);\nvoid f(int n, int x, int y) {\n"
             f"  for (int i = 0; i < n; i++) {{\n{body}  }}\n}}\n")
 
 
