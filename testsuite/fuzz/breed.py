@@ -104,8 +104,8 @@ class Breeder(ast.NodeTransformer):
     def operator(self) -> None:
         statement = self.assignment()[0]
         assert isinstance(statement, (ast.Assign, ast.AugAssign))
-        statement.value = ast.BinOp(
-            statement.value, self.random.choice([ast.Add(), ast.Sub(), ast.Mult()]), expression("E"))
+        operator = self.random.choice([ast.Add(), ast.Sub(), ast.Mult()])
+        statement.value = ast.BinOp(statement.value, operator, expression("E"))
 
     def guard(self) -> None:
         statement, body, around = self.assignment()

@@ -115,8 +115,10 @@ class Function(Printer):
             if d and array.layout != "ROWS" and extent == f"{name}_extent{d}":
                 self.parameter(str(extent), f"{self.style.size_type} {extent}",
                                f"in->extents[{number}][{d}]", array.layout == "FLAT")
+        if array.layout == "RING":
+            self.parameter("offset", "unsigned offset", f"in->extents[{number}][1]", True)
         pointer = f"*{'restrict ' * array.restrict}{name}"
-        declarator = {"FLAT": pointer, "ROWS": f"*{pointer}",
+        declarator = {"FLAT": pointer, "RING": pointer, "ROWS": f"*{pointer}",
                       "VLA": f"({pointer}){''.join(extents[1:])}"}[array.layout]
         self.parameter(name, f"{'const ' * (not array.written)}{item} {declarator}",
                        f"in->arrays[{number}]", array.layout != "VLA" and not array.restrict)
@@ -148,6 +150,9 @@ class Function(Printer):
                 scaled = ast.BinOp(offset, ast.Mult(), tree.expression(str(extent)))
                 offset = ast.BinOp(scaled, ast.Add(), place)
             places = [offset]
+        elif array.layout == "RING":
+            wrapped = ast.BinOp(places[0], ast.Add(), tree.expression("offset"))
+            places = [ast.Call(tree.expression("u32"), [wrapped], [])]
         field = f".{self.random.choice(self.fields)}" if array.fields > 1 else ""
         return self.spell(array.name) + "".join(f"[{self.text(p)}]" for p in places) + field
 
@@ -156,7 +161,7 @@ class Function(Printer):
         array = self.style.arrays[tree.array_of(node)]
         places = tree.subscripts(node)
         moving = [d for d, place in enumerate(places) if index in tree.names(place)]
-        if (array.fields > 1 or len(moving) != 1
+        if (array.fields > 1 or array.layout == "RING" or len(moving) != 1
                 or any(tree.names(p) - set(tree.INDICES + tree.SIZES) for p in places)
                 or tree.linear(places[moving[0]]).get(index) != 1):
             return None

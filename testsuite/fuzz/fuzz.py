@@ -78,14 +78,14 @@ def try_batch(options: argparse.Namespace, judge: Judge, has_avx2: bool, batch: 
     flags = (options.flags or chosen) + options.add
     numbers = range(options.kernels)[batch * options.batch:(batch + 1) * options.batch]
     directory = judge.driver.parent / f"batch{batch}"
-    tally = try_kernels(replace(judge, flags=[f for f in flags if f not in options.drop]), directory,
-                        [harness.generate(options.seed, number) for number in numbers])
+    judge = replace(judge, flags=[f for f in flags if f not in options.drop])
+    tally = try_kernels(judge, directory, [harness.generate(options.seed, number) for number in numbers])
     shutil.rmtree(directory)
     return tally
 
 
-def replay_command(judge: Judge, directory: Path, flags: list[str], number: int | None) -> list[str]:
-    return [sys.executable, str(HERE / "fuzz.py"), "--replay", str(directory), "--cc", judge.compiler,
+def replay_command(judge: Judge, case: Path, flags: list[str], number: int | None) -> list[str]:
+    return [sys.executable, str(HERE / "fuzz.py"), "--replay", str(case), "--cc", judge.compiler,
             *(["--plugin", str(judge.plugin)] if judge.plugin else ["--no-plugin"]),
             f"--flags={shlex.join(flags)}",
             *(["--input", str(number)] if number is not None else [])]
@@ -175,8 +175,8 @@ def reduce(options: argparse.Namespace, judge: Judge, finding: Finding) -> None:
         f"{shlex.join([*command, '--driver', str(judge.driver)])} | "
         f"grep -qF {shlex.quote(signature(finding))}\n", encoding="utf-8")
     script.chmod(0o755)
-    subprocess.run(["cvise", "--n", str(options.jobs), "--tidy", "--not-c", str(script),
-                    "kernels.c"], cwd=place, check=True)
+    subprocess.run(["cvise", "--n", str(options.jobs), "--tidy", str(script), "kernels.c"],
+                   cwd=place, check=True)
     print(f"reduced: {place / 'kernels.c'}")
 
 
@@ -219,8 +219,9 @@ def start(options: argparse.Namespace, work: Path) -> bool:
         raise Unusable(f"the compiler {options.cc} was not found")
     inputs = (range(options.inputs) if options.input is None
               else range(options.input, options.input + 1))
-    judge = Judge(os.path.abspath(compiler), None if options.no_plugin else options.plugin.resolve(),
-                  (options.flags or ["-O2"]) + options.add, work / "driver.o", inputs,
+    plugin = None if options.no_plugin else options.plugin.resolve()
+    flags = [f for f in (options.flags or ["-O2"]) + options.add if f not in options.drop]
+    judge = Judge(os.path.abspath(compiler), plugin, flags, work / "driver.o", inputs,
                   options.always_baseline)
     if options.driver:
         shutil.copy(options.driver, judge.driver)

@@ -1,4 +1,4 @@
-"""Makes a kernel from its seed, with the probe, the caller and the table row that the driver needs."""
+"""Makes a kernel from its seed, with the probe, caller and table row that the driver needs."""
 
 import ast
 from dataclasses import dataclass

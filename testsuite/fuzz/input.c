@@ -25,7 +25,7 @@ typedef struct placement {
   range own, group;
 } placement;
 
-static char *regions[LO_MAX_ARRAYS], *row_regions[LO_MAX_ARRAYS];
+static char *regions[LO_MAX_ARRAYS], *row_regions[LO_MAX_ARRAYS], *ring;
 static range touched[LO_MAX_ARRAYS][LO_MAX_RANK];
 static bool valid;
 static uint64_t state;
@@ -69,6 +69,24 @@ static char *map_region(void) {
   return all + GUARD;
 }
 
+/* The last region of a ring whose elements have SIZE bytes. */
+static char *ring_top(size_t size) {
+  return ring + (size << 32) - LO_REGION;
+}
+
+/* Only the two ends of a ring are ever accessible. */
+static bool map_ring(void) {
+  char *all = mmap(NULL, (sizeof(double) << 32) + (size_t)2 * GUARD, PROT_NONE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (all == MAP_FAILED)
+    return false;
+  ring = all + GUARD;
+  for (size_t size = 1; size <= sizeof(double); size *= 2)
+    if (mprotect(ring_top(size), LO_REGION, PROT_READ | PROT_WRITE))
+      return false;
+  return !mprotect(ring, LO_REGION, PROT_READ | PROT_WRITE);
+}
+
 bool lo_map_regions(void) {
   for (int a = 0; a < LO_MAX_ARRAYS; a++) {
     regions[a] = map_region();
@@ -76,7 +94,7 @@ bool lo_map_regions(void) {
     if (!regions[a] || !row_regions[a])
       return false;
   }
-  return true;
+  return map_ring();
 }
 
 void lo_touch(int array, int dimension, long subscript) {
@@ -167,6 +185,8 @@ static long global_items(const lo_array *array) {
 static bool overlap(const lo_kernel *kernel, int a, int b, placement *places) {
   const lo_array *guest = &kernel->arrays[a];
   const lo_array *host = &kernel->arrays[b];
+  if (guest->layout == LO_RING || host->layout == LO_RING)
+    return false;
   if (a == b || guest->global || guest->exclusive || host->exclusive || places[b].host != b ||
       guest->element != host->element || guest->fields != host->fields)
     return false;
@@ -189,6 +209,21 @@ static bool overlap(const lo_kernel *kernel, int a, int b, placement *places) {
   return true;
 }
 
+static long window_length(long bytes) {
+  return (bytes + LO_PAGE - 1) / LO_PAGE * LO_PAGE;
+}
+
+/* Half the time, the first subscripts of ring A fall at its top and the others wrap round. */
+static void open_ring(const lo_array *array, int a, range used, lo_input *input) {
+  long item = item_size(array);
+  long length = window_length((used.high + SPARE) * item);
+  char *top = ring_top((size_t)item);
+  input->arguments.extents[a][1] = chance(50) ? 0 : -below(used.high + 1);
+  input->windows[input->window_count++] = (lo_window){array, ring, ring, (size_t)length, ring};
+  input->windows[input->window_count++] =
+      (lo_window){array, ring, top + LO_REGION - length, (size_t)length, top};
+}
+
 static lo_window open_window(const lo_array *array, char *region, range group) {
   long item = item_size(array);
   if (array->global) {
@@ -198,7 +233,7 @@ static lo_window open_window(const lo_array *array, char *region, range group) {
     return (lo_window){array, origin, origin + low * item, (size_t)((high - low) * item), NULL};
   }
   long bytes = (group.high - group.low) * item;
-  long length = (bytes + SPARE * item + LO_PAGE - 1) / LO_PAGE * LO_PAGE;
+  long length = window_length(bytes + SPARE * item);
   bool at_end = chance(60);
   long gap = chance(75) ? 0 : below(SPARE) * item;
   char *first = at_end ? region + LO_REGION - bytes - gap : region + gap;
@@ -307,15 +342,22 @@ static void fill_arrays(const lo_kernel *kernel, const placement *places, lo_inp
   char *origins[LO_MAX_ARRAYS] = {0};
   flavour common = (flavour)ONE_OF(MIXED, MIXED, SMALL, WHOLE, SPARSE, POSITIVE, RUNS);
   size_t bytes = 0;
-  for (int a = 0; a < kernel->array_count; a++)
-    if (places[a].host == a) {
-      lo_window *window = &input->windows[input->window_count++];
-      *window = open_window(&kernel->arrays[a], regions[a], places[a].group);
-      origins[a] = window->origin;
-      bytes += window->length;
-      fill(window, chance(input->watched ? 50 : 8) ? (flavour)(POSITIVE + below(3)) : common,
-           input->special_values);
-    }
+  for (int a = 0; a < kernel->array_count; a++) {
+    const lo_array *array = &kernel->arrays[a];
+    if (places[a].host != a)
+      continue;
+    if (array->layout == LO_RING)
+      open_ring(array, a, places[a].own, input);
+    else
+      input->windows[input->window_count++] = open_window(array, regions[a], places[a].group);
+    origins[a] = input->windows[input->window_count - 1].origin;
+  }
+  for (int w = 0; w < input->window_count; w++) {
+    bytes += input->windows[w].length;
+    fill(&input->windows[w],
+         chance(input->watched ? 50 : 8) ? (flavour)(POSITIVE + below(3)) : common,
+         input->special_values);
+  }
   input->watched = input->watched && bytes <= (size_t)32 * LO_PAGE;
   for (int a = 0; a < kernel->array_count; a++) {
     const lo_array *array = &kernel->arrays[a];

@@ -15,8 +15,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 COMMON_FLAGS = ["-ffp-contract=off", "-I", str(HERE), "-fdiagnostics-plain-output"]
 # The errors keep a reduction from drifting into an invalid program.
-REFERENCE_FLAGS = ["-O0", "-fsanitize=signed-integer-overflow", "-fsanitize-undefined-trap-on-error",
-                   "-Werror=implicit", "-Werror=int-conversion", "-Werror=uninitialized",
+REFERENCE_FLAGS = ["-O0", "-fsanitize=signed-integer-overflow",
+                   "-fsanitize-undefined-trap-on-error", "-Werror=implicit",
+                   "-Werror=int-conversion", "-Werror=uninitialized",
                    "-Werror=incompatible-pointer-types"]
 COMPILE_SECONDS = 300
 NOT_OUR_FAULT = ("gcc-differs", "gcc-crash")
@@ -100,7 +101,8 @@ class Judge:
                 with_plugin: bool) -> subprocess.CompletedProcess[str]:
         flags = [f for f in self.flags if not f.startswith("+")]
         if with_plugin and self.plugin:
-            keys = ["verify=strict", "json=report.json", *(f[1:] for f in self.flags if f[0] == "+")]
+            keys = ["verify=strict", "json=report.json"]
+            keys += [f[1:] for f in self.flags if f.startswith("+")]
             flags += [f"-fplugin={self.plugin}", *(PLUGIN_ARGUMENT + key for key in keys)]
         return execute([self.compiler, *COMMON_FLAGS, *["-fchecking=2"] * with_plugin, *flags, "-c",
                         source, "-o", f"{name}.o"], directory)
@@ -152,14 +154,13 @@ class Judge:
             self.read_report(directory, verdict)
         suspects = {k for k, _ in [*candidate.differences, *candidate.flags, *warned]}
         if suspects or self.always_baseline:
-            self.arbitrate(directory, None if self.always_baseline else suspects, candidate, warned,
-                           verdict)
+            self.arbitrate(directory, suspects, candidate, warned, verdict)
         return verdict
 
-    def arbitrate(self, directory: Path, suspects: set[str] | None, candidate: Run,
+    def arbitrate(self, directory: Path, suspects: set[str], candidate: Run,
                   warned: set[tuple[str, str]], verdict: Verdict) -> None:
         text = (directory / "kernels.c").read_text(encoding="utf-8")
-        if suspects is not None:
+        if not self.always_baseline:  # an unused inline function costs nothing to compile
             text = re.sub(r"^void NAME\((\w+)\)",
                           lambda m: m[0] if m[1] in suspects else "static inline " + m[0],
                           text, flags=re.MULTILINE)
@@ -179,7 +180,7 @@ class Judge:
             source, _, described = candidate.flags.get(key) or baseline.flags[key]
             ours, theirs = (run.flags.get(key, (0, source))[1] for run in (candidate, baseline))
             if ours & ~theirs & ~source:
-                verdict.findings.append(Finding(
-                    "new-flag", *key, f"flags {ours:#x}, without the plugin {theirs:#x}; {described}"))
+                text = f"flags {ours:#x}, without the plugin {theirs:#x}; {described}"
+                verdict.findings.append(Finding("new-flag", *key, text))
             verdict.counts["flag-lost"] += bool(theirs & source & ~ours)
             verdict.counts["flag-kept"] += bool(ours & source & ~theirs)

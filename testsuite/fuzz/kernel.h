@@ -2,7 +2,7 @@
 #ifndef LOOPOPT_FUZZ_KERNEL_H
 #define LOOPOPT_FUZZ_KERNEL_H
 
-enum { LO_MAX_ARRAYS = 16, LO_MAX_RANK = 4, LO_SIZES = 5, LO_FACTORS = 3, LO_MAX_RESULTS = 12 };
+enum { LO_MAX_ARRAYS = 20, LO_MAX_RANK = 4, LO_SIZES = 5, LO_FACTORS = 3, LO_MAX_RESULTS = 12 };
 enum { LO_INDIRECT_LIMIT = 64 }; /* the elements of an LO_INDEX array are below this */
 
 typedef enum lo_element {
@@ -16,7 +16,9 @@ typedef enum lo_element {
   LO_INDEX
 } lo_element;
 
-typedef enum lo_layout { LO_FLAT, LO_VLA, LO_ROWS, LO_GLOBAL } lo_layout;
+/* An LO_RING array has 2^32 elements, and one dimension.  Its second extent is an offset that the
+   kernel adds to each subscript, modulo 2^32.  A kernel has at most one. */
+typedef enum lo_layout { LO_FLAT, LO_VLA, LO_ROWS, LO_GLOBAL, LO_RING } lo_layout;
 
 typedef struct lo_array {
   const char *name;

@@ -19,7 +19,7 @@ FIXED_SIZES = {1: [7, 64, 100, 257, 1000], 2: [3, 16, 33, 70], 3: [4, 16, 21, 35
 class Array:
     name: str
     element: str
-    layout: str  # FLAT, VLA, ROWS or GLOBAL
+    layout: str  # FLAT, VLA, ROWS, GLOBAL or RING
     extents: list[int | str]  # a constant, a size, or a parameter of its own
     written: bool
     restrict: bool
@@ -96,6 +96,10 @@ class Style:
                 [self.choose_extent(name, layout, rank, d) for d in range(rank)], name in stored,
                 layout in ("FLAT", "VLA") and self.chance(restricted),
                 fields if structs and not indirect and self.chance(70) else 1)
+        ring = self.random.choice(list(arrays.values()))
+        if ((ring.layout, len(ring.extents), ring.fields) == ("FLAT", 1, 1)
+                and self.chance(6 if self.signed else 20)):
+            ring.layout = "RING"
         return arrays
 
     def bound_may_alias(self) -> bool:

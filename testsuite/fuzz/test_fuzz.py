@@ -37,7 +37,8 @@ class Fuzz(unittest.TestCase):
 
     def hunt(self, *arguments, cc=CC):
         return subprocess.run(
-            [sys.executable, "-B", FUZZ, "--cc", cc, "--jobs=1", "--out", self.directory, *arguments],
+            [sys.executable, "-B", FUZZ, "--cc", cc, "--jobs=1", "--out", self.directory,
+             *arguments],
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
 
     def assert_caught(self, kind, fault, kernels=20, flags="-O1"):
@@ -63,16 +64,20 @@ class Fuzz(unittest.TestCase):
                            "kernels.c", flags="-O3")
 
     def test_load_past_the_end_is_a_trap(self):
-        self.assert_caught("trap", r"sed -i 's/^ *a\[i\] = /(void)*(volatile char *)\&a[i + 1]; &/' "
-                           "kernels.c")
+        self.assert_caught("trap", r"sed -i 's/^ *a\[i\] = /(void)*(volatile char *)\&a[i + 1]; &/'"
+                           " kernels.c")
 
     def test_store_of_an_unchanged_value_is_a_trap(self):
         self.assert_caught("trap", r"sed -i '/^void.* \*d,/,/^}/s/^.* d\[i\].*;/"
-                           r"& *(volatile char *)\&d[i] += 0;/' kernels.c", kernels=3)
+                           r"& *(volatile char *)\&d[i] += 0;/' kernels.c")
+
+    def test_ignoring_wrap_around_is_a_trap(self):
+        self.assert_caught("trap", r"sed -i '/ + offset)/s/(unsigned)(/((long)/g' kernels.c",
+                           kernels=40)
 
     @unittest.skipUnless(platform.machine() == "x86_64", "needs exception flags")
     def test_new_exception_flag(self):
-        self.assert_caught("new-flag", r"sed -i 's/^}/volatile float zero = 0; zero = 1 \/ zero; }/' "
+        self.assert_caught("new-flag", r"sed -i 's|^}|volatile float z = 0; z = 1 / z; }|' "
                            "kernels.c", kernels=2)
 
     def test_new_warning(self):
