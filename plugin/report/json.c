@@ -23,8 +23,12 @@ static void begin(writer *json, const char *key) {
   json->needs_comma = true;
 }
 
+/* BRACKET may start with a new line, if there is no KEY. */
 static void open_group(writer *json, const char *key, const char *bracket) {
-  begin(json, key);
+  if (*bracket != '\n')
+    begin(json, key);
+  else if (json->needs_comma)
+    fputc(',', json->out);
   fputs(bracket, json->out);
   json->needs_comma = false;
 }
@@ -198,7 +202,7 @@ static void put_glossary(writer *json) {
   for (int i = LO_REASON_NONE + 1; i < LO_REASON_COUNT; i++) {
     if (!json->reason_used[i])
       continue;
-    open_group(json, lo_reason_name((lo_reason)i), "\n  {");
+    open_group(json, lo_reason_name((lo_reason)i), "{");
     put_string(json, "wording", lo_reason_wording((lo_reason)i));
     put_string(json, "remedy", lo_reason_remedy((lo_reason)i));
     close_group(json, "}");
