@@ -5,16 +5,14 @@
 #include <demangle.h>
 #include <hashtab.h>
 #include <md5.h>
-#include <sha1.h>
 #include <sort.h>
 
 enum { SIZE = 1 << 20, POINTERS = 50000 };
 static char data[SIZE];
 
 static void digest(void) {
-  uint32_t sum[5];
-  print_checksum("md5", md5_buffer(data, SIZE, sum), 16);
-  print_checksum("sha1", sha1_buffer(data, SIZE, sum), 20);
+  uint32_t sum[4];
+  print_checksum("md5", md5_buffer(data, SIZE, sum), sizeof sum);
   printf("crc %08x\n", xcrc32((unsigned char *)data, SIZE, 0));
 }
 
