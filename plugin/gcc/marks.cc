@@ -60,19 +60,21 @@ void read_pragma(cpp_reader *) {
     pragmas.emplace(place_of(current_function_decl), location);
 }
 
-// By loop number, the first place in the source of each loop; unknown for a deleted loop.
+// By loop number, the place of each loop's first test.  Other statements may carry the place of a
+// declaration, as the use of a lambda's capture does.
 std::vector<location_t> find_loop_starts(function *fn) {
   std::vector<location_t> starts(number_of_loops(fn), UNKNOWN_LOCATION);
   basic_block block;
   FOR_EACH_BB_FN(block, fn) {
-    for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
-      location_t location = get_pure_location(gimple_location(gsi_stmt(at)));
-      if (location <= BUILTINS_LOCATION || precedes(location, place_of(fn->decl)))
-        continue;
-      for (class loop *loop = block->loop_father; loop_outer(loop); loop = loop_outer(loop))
-        if (!starts[loop->num] || precedes(location, starts[loop->num]))
-          starts[loop->num] = location;
-    }
+    gimple *test = gsi_stmt(gsi_last_nondebug_bb(block));
+    if (!test || !is_a<gcond *>(test))
+      continue;
+    location_t location = get_pure_location(gimple_location(test));
+    if (location <= BUILTINS_LOCATION || precedes(location, place_of(fn->decl)))
+      continue;
+    for (class loop *loop = block->loop_father; loop_outer(loop); loop = loop_outer(loop))
+      if (!starts[loop->num] || precedes(location, starts[loop->num]))
+        starts[loop->num] = location;
   }
   return starts;
 }

@@ -66,7 +66,7 @@ bool expects_loops(const lo_options &options) {
 void publish_loop(pass_context &context, const lo_loop_report &loop) {
   lo_report_level level = context.options->report;
   auto locate = [&](lo_position position) -> location_t {
-    return position.file ? position.handle : context.report->position.handle;
+    return outside_macros(position.file ? position.handle : context.report->position.handle);
   };
   bool missed = lo_loop_is_missed(&loop);
   if (dump_enabled_p())

@@ -15,10 +15,6 @@ constexpr size_t max_line_bytes = 4096;
 
 using quoter = const char *(*)(lo_arena *, lo_excerpt);
 
-location_t outside_macros(location_t location) {
-  return linemap_resolve_location(line_table, location, LRK_MACRO_EXPANSION_POINT, nullptr);
-}
-
 // Apply QUOTE to the lines of POSITION's range, with BEFORE and AFTER more lines around them.
 const char *quote_with(quoter quote, lo_arena *arena, lo_position position, int before, int after) {
   if (!position.file)
@@ -56,6 +52,10 @@ void quote_reference(lo_arena *arena, lo_reference_report &reference) {
 }
 
 } // namespace
+
+location_t outside_macros(location_t location) {
+  return linemap_resolve_location(line_table, location, LRK_MACRO_EXPANSION_POINT, nullptr);
+}
 
 lo_position position_of(location_t location) {
   if (LOCATION_LOCUS(location) <= BUILTINS_LOCATION)

@@ -32,7 +32,9 @@ using loop_copies = std::map<int, std::vector<int>>;
 loop_copies find_loop_copies(function *fn);
 void record_outcome(function *fn, const loop_copies &copies, lo_function_report *report);
 
-// source.cc: fill in the `text` fields.
+// source.cc
+location_t outside_macros(location_t location);
+// Fill in the `text` fields.
 void quote_source(lo_arena *arena, lo_loop_report *loop);
 
 // publish.cc
