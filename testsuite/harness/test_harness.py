@@ -82,7 +82,7 @@ FALSE = [
 def run_suite(sources):
     """The exit status, and the numbers of the sources that passed and of those that failed."""
     with tempfile.TemporaryDirectory() as name:
-        root = Path(name)
+        root = Path(name) / "with space"
         for part in "lib", "config":
             shutil.copytree(SUITE / part, root / "testsuite" / part)
         tests = root / "testsuite/loopopt.dg"
@@ -91,9 +91,9 @@ def run_suite(sources):
         for number, source in enumerate(sources):
             (tests / str(number)).mkdir()
             (tests / str(number) / "case.c").write_text(source + "\n")
-        (root / "cc").write_text(COMPILER)
+        Path(name, "cc").write_text(COMPILER)
         done = subprocess.run(["sh", root / "testsuite/lib/runtests.sh", root / "out", "2"],
-                              env={**os.environ, "CC": f"sh {root}/cc", "TESTS": ""},
+                              env={**os.environ, "CC": f"sh {name}/cc", "TESTS": ""},
                               capture_output=True, text=True)
         lines = (root / "out/loopopt.sum").read_text().splitlines()
     failed = {int(line.split("/")[1]) for line in lines if not line.startswith("PASS")}
