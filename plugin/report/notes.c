@@ -133,8 +133,11 @@ static const char *dependence_text(const explainer *e, const lo_dependence_repor
   const char *sink = reference_text(arena, dependence, &dependence->to);
   if (dependence->proved)
     return lo_format(arena, "S%d %s %s, %s by S%d %s", to, action, sink, earlier, from, when);
-  return lo_format(arena, "S%d %s %s, which may be %s, %s by S%d %s", to, action, sink,
-                   reference_text(arena, dependence, &dependence->from), earlier, from, when);
+  const char *source = reference_text(arena, dependence, &dependence->from);
+  const char *as =
+      *source == '\'' && strcmp(source, sink) != 0 ? lo_format(arena, " as %s", source) : "";
+  return lo_format(arena, "S%d %s %s, which S%d may have %s%s %s", to, action, sink, from, earlier,
+                   as, when);
 }
 
 static void say_dependence(explainer *e, const lo_dependence_report *dependence) {

@@ -73,10 +73,48 @@ static bool is_reference(const char *text) {
       return false;
     indirect |= *c == '[' || *c == '.';
   }
-  return indirect;
+  return indirect && *text != '[' && *text != '.';
+}
+
+/* The start of the name, with its members and subscripts, that ends at END. */
+static size_t operand_start(const char *text, size_t end) {
+  size_t at = end;
+  for (int depth = 0; at > 0; at--) {
+    char c = text[at - 1];
+    bool arrow = (c == '>' && at > 1 && text[at - 2] == '-') || (c == '-' && text[at] == '>');
+    bool closes = c == ']' || (c == ')' && (at == end || strchr("[.-", text[at])));
+    if (depth == 0 && !closes && !arrow && !is_word(c) && c != '.')
+      break;
+    depth += depth_change(c);
+  }
+  return at;
+}
+
+/* Templates and LTO keep only the caret.  Around a subscript or an assignment it is enough. */
+static lo_excerpt widen(lo_excerpt excerpt) {
+  const char *text = excerpt.text;
+  size_t end = excerpt.caret;
+  bool assigned = is_assignment(text + end);
+  if (assigned) {
+    while (end > 0 && isspace((unsigned char)text[end - 1]))
+      end--;
+  } else if (text[end] == '[') {
+    for (int depth = 1; depth > 0 && text[++end];)
+      depth += depth_change(text[end]);
+    end += text[end] != 0;
+  } else if (text[end++] != ']') {
+    return excerpt;
+  }
+  size_t start = operand_start(text, end);
+  while (assigned && start > 0 && text[start - 1] == '*')
+    start--;
+  return (lo_excerpt){text, start, end, end};
 }
 
 const char *lo_quote_reference(lo_arena *arena, lo_excerpt excerpt) {
+  if (excerpt.start == excerpt.caret &&
+      (excerpt.end <= excerpt.caret + 2 || excerpt.text[excerpt.caret] == '['))
+    excerpt = widen(excerpt);
   const char *start = excerpt.text + excerpt.start;
   const char *caret = excerpt.text + excerpt.caret;
   const char *end = excerpt.text + excerpt.end;
@@ -105,6 +143,10 @@ static size_t guard_start(const char *text, size_t start) {
 }
 
 const char *lo_quote_statement(lo_arena *arena, lo_excerpt excerpt) {
+  if (excerpt.start == excerpt.caret && is_assignment(excerpt.text + excerpt.caret) &&
+      !is_step(excerpt.text + excerpt.caret)) {
+    excerpt = widen(excerpt);
+  }
   if (excerpt.start == excerpt.end)
     return NULL;
   /* A range stops at the name of a macro, so read on to the end of the expression. */

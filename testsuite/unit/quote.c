@@ -40,7 +40,13 @@ int main(void) {
   REFERENCE("`a[i] @== b[i]`", NULL);
   REFERENCE("`@f(x)`", NULL);
   REFERENCE("`a@[i`]", NULL);
-  REFERENCE("a`@`[i]", NULL);
+  REFERENCE("x = 2*s->a[i]`@`[j + k[0]]+1;", "s->a[i][j + k[0]]");
+  REFERENCE("if(c)(*p)[i`@`] = 0;", "(*p)[i]");
+  REFERENCE("y = m[i]`@[j - 1]`;", "m[i][j - 1]");
+  REFERENCE("if(c)a[i] `@+=` 1;", "a[i]");
+  REFERENCE("; *p `@`= 1;", "*p");
+  REFERENCE("a[i] `@`+ 1", NULL);
+  REFERENCE("a`@`[i", NULL);
 
   STATEMENT("for (;;) `x[i] @= y[i] + // one\r\n    1`;\r\n", "x[i] = y[i] + 1;");
   STATEMENT("`x[i] @= MAX`(a, b), j++;", "x[i] = MAX(a, b);");
@@ -48,11 +54,12 @@ int main(void) {
   STATEMENT("if (c) x = 1; else if (d) `x @= 2`;", "else if (d) x = 2;");
   STATEMENT("// see if it fits\n`x @= 2`;", "x = 2;");
   STATEMENT("#else\n`x @= 2`;", "x = 2;");
-  STATEMENT("x `@`= 2;", NULL);
+  STATEMENT("for (;;) v[i] `@`= f(1, 2);", "v[i] = f(1, 2);");
+  STATEMENT("x = y `@`+ 2;", NULL);
 
   LOOP("  `@for` (i = f(0);\n i < n; i++) {", "for (i = f(0); i < n; i++)");
   LOOP("} while (`before @< n`);", "while (before < n)");
-  LOOP("`@for` (i = 0;", NULL);
+  LOOP("`@for` (i = 0;", "(*p)[i]");
   LOOP("again: `@x`++;", NULL);
   lo_arena_release(&arena);
   return failures != 0;

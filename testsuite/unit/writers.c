@@ -89,7 +89,7 @@ static void a_cycle_is_explained(void) {
   edge->proved = edge->has_distance = false;
   edge->doubt = LO_REASON_MAY_ALIAS;
   edge->to.text = NULL;
-  EXPECT_PART(notes_of(&loop), "S1 reads 'z', which may be 'z[i]', written by S3 in an earlier "
+  EXPECT_PART(notes_of(&loop), "S1 reads 'z', which S3 may have written as 'z[i]' in an earlier "
                                "iteration [may-alias]\n");
   lo_dependence_report many[20];
   for (int i = 0; i < 20; i++)
