@@ -59,7 +59,7 @@ int main(void) {
 
   LOOP("  `@for` (i = f(0);\n i < n; i++) {", "for (i = f(0); i < n; i++)");
   LOOP("} while (`before @< n`);", "while (before < n)");
-  LOOP("`@for` (i = 0;", "(*p)[i]");
+  LOOP("`@for` (i = 0;", NULL);
   LOOP("again: `@x`++;", NULL);
   lo_arena_release(&arena);
   return failures != 0;
