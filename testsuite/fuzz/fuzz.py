@@ -79,7 +79,7 @@ def try_batch(options: argparse.Namespace, judge: Judge, has_avx2: bool, batch: 
     numbers = range(options.kernels)[batch * options.batch:(batch + 1) * options.batch]
     directory = judge.driver.parent / f"batch{batch}"
     judge = replace(judge, flags=[f for f in flags if f not in options.drop])
-    tally = try_kernels(judge, directory, [harness.generate(options.seed, number) for number in numbers])
+    tally = try_kernels(judge, directory, [harness.generate(options.seed, n) for n in numbers])
     shutil.rmtree(directory)
     return tally
 
@@ -102,8 +102,8 @@ def save(judge: Judge, directory: Path, finding: Finding, kernel: Kernel, flags:
 def summarise(tally: Tally, with_plugin: bool) -> None:
     counts = tally.counts
     print(f"{counts['kernels']} kernels ran on {counts['run']} inputs: {counts['overlapping']} "
-          f"overlapping, {counts['protected']} with protected pages, {counts['bound-aliased']} with "
-          f"the bound in an array; {counts['discarded']} more were invalid")
+          f"overlapping, {counts['protected']} with protected pages, {counts['bound-aliased']} "
+          f"with the bound in an array; {counts['discarded']} more were invalid")
     if with_plugin:
         print(f"transformed: {counts['transformed']} "
               f"({counts['transformed'] / counts['kernels']:.0%})")
