@@ -15,16 +15,22 @@ constexpr size_t max_line_bytes = 4096;
 
 using quoter = const char *(*)(lo_arena *, lo_excerpt);
 
+bool in_order(const expanded_location &a, const expanded_location &b) {
+  return a.file && b.file && strcmp(a.file, b.file) == 0 && b.line - a.line <= max_lines &&
+         std::pair(a.line, a.column) <= std::pair(b.line, b.column);
+}
+
 // Apply QUOTE to the lines of POSITION's range, with BEFORE and AFTER more lines around them.
 const char *quote_with(quoter quote, lo_arena *arena, lo_position position, int before, int after) {
   if (!position.file)
     return nullptr;
   location_t location = position.handle;
-  const expanded_location marks[] = {
-      expand_location(outside_macros(get_start(location))), expand_location(location),
-      expand_location(get_finish(outside_macros(get_finish(location))))};
-  if (marks[2].line - marks[0].line > max_lines)
-    return nullptr;
+  expanded_location marks[] = {expand_location(outside_macros(get_start(location))),
+                               expand_location(location),
+                               expand_location(get_finish(outside_macros(get_finish(location))))};
+  // The C++ compiler sometimes leaves an end of the range unset.
+  if (!in_order(marks[0], marks[1]) || !in_order(marks[1], marks[2]))
+    marks[0] = marks[2] = marks[1];
   std::string text;
   size_t offsets[3] = {};
   int found = 0;
@@ -33,14 +39,13 @@ const char *quote_with(quoter quote, lo_arena *arena, lo_position position, int 
     if (!span || span.length() > max_line_bytes || memchr(span.get_buffer(), 0, span.length()))
       break;
     for (int i = 0; i < 3; i++)
-      if (marks[i].line == line && size_t(marks[i].column) - 1 < span.length() &&
-          strcmp(marks[i].file, position.file) == 0) {
+      if (marks[i].line == line && size_t(marks[i].column) - 1 < span.length()) {
         offsets[i] = text.size() + marks[i].column - 1;
         found++;
       }
     text.append(span.get_buffer(), span.length()) += '\n';
   }
-  if (found < 3 || offsets[0] > offsets[1] || offsets[1] > offsets[2])
+  if (found < 3)
     return nullptr;
   size_t end = offsets[2] + (offsets[2] > offsets[0]);
   return quote(arena, {text.c_str(), offsets[0], offsets[1], end});
@@ -54,6 +59,8 @@ void quote_reference(lo_arena *arena, lo_reference_report &reference) {
 } // namespace
 
 location_t outside_macros(location_t location) {
+  if (!from_macro_expansion_at(location))
+    return location; // with its range, which resolving would drop
   return linemap_resolve_location(line_table, location, LRK_MACRO_EXPANSION_POINT, nullptr);
 }
 

@@ -90,7 +90,7 @@ static size_t operand_start(const char *text, size_t end) {
   return at;
 }
 
-/* Templates and LTO keep only the caret.  Around a subscript or an assignment it is enough. */
+/* In templates and LTO only the caret is right.  At a subscript or an assignment it is enough. */
 static lo_excerpt widen(lo_excerpt excerpt) {
   const char *text = excerpt.text;
   size_t end = excerpt.caret;
@@ -111,10 +111,7 @@ static lo_excerpt widen(lo_excerpt excerpt) {
   return (lo_excerpt){text, start, end, end};
 }
 
-const char *lo_quote_reference(lo_arena *arena, lo_excerpt excerpt) {
-  if (excerpt.start == excerpt.caret &&
-      (excerpt.end <= excerpt.caret + 2 || excerpt.text[excerpt.caret] == '['))
-    excerpt = widen(excerpt);
+static const char *reference_in(lo_arena *arena, lo_excerpt excerpt) {
   const char *start = excerpt.text + excerpt.start;
   const char *caret = excerpt.text + excerpt.caret;
   const char *end = excerpt.text + excerpt.end;
@@ -124,6 +121,11 @@ const char *lo_quote_reference(lo_arena *arena, lo_excerpt excerpt) {
     end = caret;
   const char *text = one_line(arena, start, end, MAX_REFERENCE);
   return text && is_reference(text) ? text : NULL;
+}
+
+const char *lo_quote_reference(lo_arena *arena, lo_excerpt excerpt) {
+  const char *text = reference_in(arena, excerpt);
+  return text ? text : reference_in(arena, widen(excerpt));
 }
 
 /* Whether AT is where a statement may start, as opposed to within a comment or directive. */

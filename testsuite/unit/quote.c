@@ -39,7 +39,7 @@ int main(void) {
   REFERENCE("`a[i] @+ b[i]`", NULL);
   REFERENCE("`a[i] @== b[i]`", NULL);
   REFERENCE("`@f(x)`", NULL);
-  REFERENCE("`a@[i`]", NULL);
+  REFERENCE("`a[i]@[`j]", "a[i][j]");
   REFERENCE("x = 2*s->a[i]`@`[j + k[0]]+1;", "s->a[i][j + k[0]]");
   REFERENCE("if(c)(*p)[i`@`] = 0;", "(*p)[i]");
   REFERENCE("y = m[i]`@[j - 1]`;", "m[i][j - 1]");
