@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "fill.h"
+
 #define N 200
 static unsigned a[N + 1], b[N], c[N], a2[N + 1], b2[N];
 
@@ -18,14 +20,6 @@ static void reference(volatile unsigned *a, volatile unsigned *b) {
   for (int i = 0; i < N; i++) {
     a[i] = b[i] * 3 + c[i];
     b[i] = a[i] ^ a[i + 1];
-  }
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
   }
 }
 

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "fill.h"
+
 #define N 100
 static unsigned a[N][N], expect[N][N];
 
@@ -29,14 +31,6 @@ static void downward_reference(volatile unsigned (*a)[N]) {
   for (int j = 1; j < N; j++)
     for (int i = N - 1; i > 0; i--)
       a[i][j] += a[i - 1][j - 1] * 3;
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
-  }
 }
 
 int main(void) {

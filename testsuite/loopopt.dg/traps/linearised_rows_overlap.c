@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "fill.h"
+
 #define N 64
 static unsigned buf[2][2 * N * (N + 3)];
 
@@ -17,14 +19,6 @@ static void reference(volatile unsigned *a, int rows, int cols, int ld) {
   for (int j = 0; j < cols; j++)
     for (int i = 0; i < rows; i++)
       a[i * ld + j] = a[i * ld + j] * 3 + j;
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
-  }
 }
 
 int main(void) {

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "fill.h"
+
 #define N 200
 static unsigned sel[N], out[N], expect[N];
 
@@ -21,14 +23,6 @@ top:
       goto top;
   }
   return k + i;
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
-  }
 }
 
 int main(void) {

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "fill.h"
+
 #define N 80
 #define SIZE 300
 static unsigned buf[2][SIZE], acc[2][N + 1];
@@ -19,14 +21,6 @@ static void reference(volatile unsigned *p, volatile unsigned *q, volatile unsig
   for (int i = 0; i < n; i++) {
     p[i] = p[i] * 5 + 1;
     s[i + 1] = s[i] * 3 + q[i];
-  }
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
   }
 }
 

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "fill.h"
+
 #define N 64
 #define SIZE 600
 static unsigned buf[2][SIZE], out[2][N];
@@ -19,14 +21,6 @@ static void reference(volatile unsigned *p, long sp, volatile unsigned *q, long 
   for (long i = 0; i < n; i++) {
     p[i * sp] += i + 1;
     o[i] = q[i * sq];
-  }
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
   }
 }
 

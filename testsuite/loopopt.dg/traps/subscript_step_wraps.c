@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "fill.h"
+
 #define N 128
 static unsigned table[16], in[N], out[N];
 
@@ -14,14 +16,6 @@ __attribute__((noipa)) void kernel(unsigned *restrict t, unsigned *restrict o, u
       o[i] = t[k];
       t[k] = in[i];
     }
-  }
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
   }
 }
 

@@ -4,6 +4,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "fill.h"
+
 #define N 700
 static unsigned ring[2][256], in[N], out[2][N];
 
@@ -18,14 +20,6 @@ static void reference(volatile unsigned *r, volatile unsigned *o, unsigned char 
   for (int i = 0; i < n; i++, k++) {
     r[k] += in[i];
     o[i] = r[k];
-  }
-}
-
-static void fill(void *p, size_t bytes, unsigned seed) {
-  volatile unsigned char *q = p;
-  for (size_t i = 0; i < bytes; i++) {
-    seed = seed * 1664525u + 1013904223u;
-    q[i] = seed >> 24;
   }
 }
 
