@@ -70,7 +70,8 @@ lo_bitset lo_steering_values(const lo_ssa *ssa) {
     if (ssa->operands[i].in_address)
       mark(&m, ssa->operands[i].value);
   for (int s = 0; s < ssa->statement_count; s++)
-    if (ssa->statements[s].kind == LO_SSA_BRANCH && leaves_loop(ssa->flow, ssa->statements[s].block))
+    if (ssa->statements[s].kind == LO_SSA_BRANCH &&
+        leaves_loop(ssa->flow, ssa->statements[s].block))
       mark_operands(&m, s);
   return finish_marking(&m);
 }

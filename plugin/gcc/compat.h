@@ -36,6 +36,12 @@
 #include "internal-fn.h"
 #include "tree-cfg.h"
 #include "tree-dfa.h"
+#include "sreal.h"
+#include "regs.h"
+#include "function-abi.h"
+#include "tree-cfgcleanup.h"
+#include "gimple-pretty-print.h"
+#include "tree-pretty-print.h"
 #include "tree-ssa.h"
 #include "tree-into-ssa.h"
 #include "tree-ssa-loop.h"
@@ -48,6 +54,15 @@
 #if BUILDING_GCC_MAJOR >= 16
 #include "diagnostics/file-cache.h"
 #endif
+
+// Statements that compute the same as ASSIGN, which is in no block, but wrap on overflow.
+inline gimple_seq rewrite_to_wrap(gassign *assign) {
+#if BUILDING_GCC_MAJOR >= 16
+  return rewrite_to_defined_unconditional(assign);
+#else
+  return rewrite_to_defined_overflow(assign);
+#endif
+}
 
 // One line of a source file, as a span that is false if the line cannot be read.
 inline auto source_line(const char *file, int line) {

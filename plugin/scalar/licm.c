@@ -124,7 +124,8 @@ static lo_stay obstacle(const planner *p, int index, const lo_expression *expres
   return LO_STAY_NOT;
 }
 
-/* Sets the motion's loop to the outermost one before which it can stand, or says why it has none. */
+/* Sets the motion's loop to the outermost one before which it can stand, or says why it has none.
+ */
 static void choose_loop(const planner *p, lo_motion *motion, const lo_expression *expression) {
   double frequency = p->host->block_frequency[p->ssa->statements[motion->statement].block];
   for (int loop = loop_of(p, motion->statement);
