@@ -35,10 +35,10 @@ bool open_graph(pass_context &context, const char *kind, lo_output *output);
 void close_output(lo_output *output);
 
 // Each returns GCC's TODO flags.
-unsigned run_verify(pass_context &context) __attribute__((weak));
-unsigned run_preheader(pass_context &context) __attribute__((weak));
-unsigned run_constprop(pass_context &context) __attribute__((weak));
-unsigned run_licm(pass_context &context) __attribute__((weak));
+unsigned run_verify(pass_context &context);
+unsigned run_preheader(pass_context &context);
+unsigned run_constprop(pass_context &context);
+unsigned run_licm(pass_context &context);
 unsigned run_vectorize(pass_context &context) __attribute__((weak));
 unsigned run_restructure(pass_context &context) __attribute__((weak));
 
