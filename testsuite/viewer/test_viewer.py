@@ -162,6 +162,19 @@ class Page(Case):
         self.assertIn(["S1 reads 'z', written 1 iteration earlier by S3", True],
                       page["loops"][0]["dependences"])
 
+    def test_an_element_is_quoted_only_where_the_source_agrees(self):
+        def said(name, column):
+            record = recurrence()
+            record["dependences"][1].update(
+                to_reference={"name": name, "file": "k.c", "line": 3, "column": column},
+                from_reference={"name": "z", "file": "k.c", "line": 5, "column": 10})
+            self.report({"f": [record]})
+            return self.page()["loops"][0]["dependences"][1][0]
+
+        written = "written 1 iteration earlier by S3 as 'z[i]'"
+        self.assertEqual(said("z", 24), f"S1 reads 'z[i - 1]', {written}")
+        self.assertEqual(said("z", 13), f"S1 reads 'z', {written}")
+
     @unittest.skipUnless(shutil.which("dot"), "needs dot")
     def test_only_the_cycle_is_marked_and_equal_graphs_are_drawn_once(self):
         self.report({"f": [recurrence(), recurrence(file="other.c")]})
