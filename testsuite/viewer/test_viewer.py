@@ -241,7 +241,7 @@ class Comparison(Case):
         self.assertEqual([result["level"] for result in results], ["error", "note", "note"])
 
     def test_every_step_down_fails(self):
-        for old, new in (("yes", "partly"), ("partly", "no"), ("yes", "unknown")):
+        for old, new in (("yes", "partly"), ("partly", "no"), ("unknown", "no")):
             self.compare({"f": [loop(2, old)]}, {"f": [loop(2, new)]}, 1)
 
     def test_a_renamed_function_is_still_compared(self):
@@ -250,6 +250,7 @@ class Comparison(Case):
     def test_new_loops_new_callers_and_gains_pass(self):
         old = {"f": [loop(2, "yes")]}
         self.compare(old, {"f": [loop(2), loop(4, "yes")]}, 0)
+        self.compare(old, {"f": [loop(2, "unknown")]}, 0)
         self.compare(old, {**old, "g": [loop()]}, 0)
         self.assertIn("0 less vectorized, 1 more", self.compare({"f": [loop()]}, old, 0))
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-# How much of a loop is vectorized, least first.
-LEVEL = {"no": 0, "unknown": 0, "partly": 1, "yes": 2}
+# How much of a loop is vectorized.  One that GCC replaced, by memset say, leaves nothing to do.
+LEVEL = {"no": 0, "partly": 1, "yes": 2, "unknown": 2}
 STATUS_WORDS = {
     "no": "not vectorized",
     "partly": "partly vectorized",
     "yes": "vectorized",
-    "unknown": "outcome unknown",
+    "unknown": "replaced by GCC",
     "outer": "outer loop",
 }
 
@@ -115,12 +115,10 @@ class Loop:
 
     @cached_property
     def status(self) -> str:
-        outcomes = {copy.vectorized for copy in self.copies}
+        outcomes = {copy.vectorized for copy in self.copies} - {"unknown"} or {"unknown"}
         if not any(copy.innermost for copy in self.copies):
             return "outer"
-        if len(outcomes) == 1:
-            return outcomes.pop()
-        return "partly" if outcomes & {"yes", "partly"} else "no"
+        return outcomes.pop() if len(outcomes) == 1 else "partly"
 
     @cached_property
     def rank(self) -> tuple[bool, float]:
@@ -132,10 +130,12 @@ class Loop:
     def obstacle(self) -> Reason | None:
         """The main reason why an innermost loop is not wholly vectorized."""
         reasons = self.shown.reasons
-        return reasons[0] if reasons and self.status not in ("yes", "outer") else None
+        return reasons[0] if reasons and self.status in ("no", "partly") else None
 
     def verdict(self) -> str:
         words = STATUS_WORDS[self.status]
+        if self.status == "unknown":
+            words += " before vectorizing, usually with a call such as memset"
         done = sum(copy.vectorized == "yes" for copy in self.copies)
         if done and self.status == "partly":
             words = f"vectorized in {done} of its {len(self.copies)} copies"

@@ -83,7 +83,7 @@ function markSelected() {
 function finding(loop) {
   const reasons = loop.reasons.map(([name, wording, remedy], at) => [
     (at > 0 || !loop.obstacle) && make("p", sentence(wording), ". ", make("span.faint", `[${name}]`)),
-    remedy && loop.status !== "yes" && make("p", make("b", "Remedy: "), remedy, "."),
+    remedy && !["yes", "unknown"].includes(loop.status) && make("p", make("b", "Remedy: "), remedy, "."),
   ]);
   return make(`div.finding.${loop.status}`,
               make("p", make("b", sentence(loop.verdict), ". "),
@@ -137,7 +137,9 @@ function dependences(loop) {
       order.length > 1 && make("p", `An order that respects them: ${order.join(", ")}.`),
       make("p.faint",
            svg ? "An arrow points to the statement that must wait, and its number counts " +
-                     "iterations. Thick red arrows form a cycle; dashed ones could not be ruled out."
+                     "iterations. It waits to read a value, or to overwrite one that was read " +
+                     "(anti) or written (output). Thick red arrows form a cycle; dashed ones " +
+                     "could not be ruled out."
                : loop.graph === undefined && "The graph is too large to draw."));
 }
 
