@@ -9,5 +9,5 @@ void f(int *a, int n, int x, int y) { /* { dg-note {.f. differs from what GCC fo
       a[i] = x + y;
 }
 /* { dg-stats f mismatches 1 hoisted 0 } */
-/* { dg-if *=dominators dg-scan compiler {immediate dominator of block} 1 } */
-/* { dg-if *=loops dg-scan compiler {is in no loop, but GCC has it in the loop at block} 1 } */
+/* { dg-if +inject-fault=dominators dg-scan compiler {immediate dominator of block} 1 } */
+/* { dg-if +inject-fault=loops dg-scan compiler {is in no loop, but GCC has it in the loop at block} 1 } */
