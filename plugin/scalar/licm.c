@@ -272,7 +272,7 @@ static void consider(planner *p, int index) {
       p->chains[statement->result] = moved;
     }
   }
-  *LO_APPEND(p->flow->arena, p->motions.items, p->motions.count) = motion;
+  p->motions.items[p->motions.count++] = motion;
   if (motion.stay == LO_STAY_NOT)
     take_operands_along(p, number);
 }
@@ -285,6 +285,7 @@ lo_motions lo_plan_motions(const lo_ssa *ssa, const lo_licm_host *host) {
                .loops = LO_NEW(arena, loop_facts, ssa->flow->loop_count),
                .certain = lo_find_certain_loops(ssa),
                .steering = lo_steering_values(ssa),
+               .motions = {.items = LO_NEW(arena, lo_motion, ssa->statement_count)},
                .motion_of = LO_NEW(arena, int, ssa->value_count),
                .chains = LO_NEW(arena, chain, ssa->value_count),
                .pending = LO_NEW(arena, int, ssa->statement_count),
