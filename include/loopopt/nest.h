@@ -1,0 +1,184 @@
+/* The model of a loop nest: counted loops, arrays with affine subscripts, statements made of opaque
+   operations, and what was assumed to get there.  A single loop is a nest of depth one. */
+#ifndef LOOPOPT_NEST_H
+#define LOOPOPT_NEST_H
+
+#include "loopopt/linear.h"
+#include "loopopt/region.h"
+
+enum { LO_MAX_STATEMENTS = 64, LO_MAX_REFERENCES = 256, LO_MAX_CONDITIONS = 10 };
+
+typedef uint64_t lo_statement_set;
+#define LO_STATEMENT_BIT(statement) ((lo_statement_set)1 << (statement))
+
+/* The counter runs from LOWER to UPPER in steps of one. */
+typedef struct lo_nest_loop {
+  int parent, depth;  /* depth 0 for loop 0 */
+  lo_loop_set around; /* itself and the loops that hold it */
+  const lo_poly *lower, *upper;
+  lo_domain domain;
+  bool wrap_assumed; /* one of its subscripts is affine only because it is tested not to wrap */
+} lo_nest_loop;
+
+typedef enum lo_parameter_kind {
+  LO_PARAMETER_VALUE,      /* an integer that does not change in the nest */
+  LO_PARAMETER_DIFFERENCE, /* the bytes from pointer OTHER to pointer VALUE */
+  LO_PARAMETER_QUOTIENT    /* DIVIDEND / DIVISOR, rounded down */
+} lo_parameter_kind;
+
+typedef struct lo_parameter {
+  lo_parameter_kind kind;
+  int value, other;
+  const lo_poly *dividend, *divisor;
+} lo_parameter;
+
+/* A load that is taken to give one value throughout the nest, and so is made ahead of it. */
+typedef struct lo_early_load {
+  int value;
+  int after; /* it is safe once this many assumptions have been tested */
+  int twin;  /* a value from outside that it must equal, or -1 */
+} lo_early_load;
+
+typedef struct lo_poly_list {
+  const lo_poly **items;
+  int count;
+} lo_poly_list;
+
+typedef enum lo_array_kind {
+  LO_ARRAY_MEMORY,
+  LO_ARRAY_PINNED,   /* the place of an early load */
+  LO_ARRAY_VARIABLE, /* a scalar, with a subscript for each loop that gives it a fresh value */
+  LO_ARRAY_OUTPUT    /* a value used after the nest */
+} lo_array_kind;
+
+typedef struct lo_array {
+  lo_array_kind kind;
+  int base; /* memory: the pointer that offsets start from, or -1; an output: its number */
+  int load; /* pinned: the early load */
+  int rank;
+  int64_t unit; /* bytes in one step of the last subscript */
+  bool written;
+  bool bounded; /* it lies from the least of STARTS to before the greatest of ENDS */
+  lo_poly_list starts, ends;
+  lo_loop_set private_in; /* a variable: the loops that subscript it */
+  const lo_type *type;    /* a variable's */
+  const char *name;
+} lo_array;
+
+typedef struct lo_access {
+  int array;
+  const lo_value *reference; /* in memory: a load or store of the same type and place */
+  const lo_poly *offset;     /* in bytes; NULL where the address is computed from data */
+  bool subscripted;          /* if not, it may be any element */
+  const lo_poly *subscripts[LO_MAX_DEPTH];
+  int64_t width; /* how many steps of the last subscript it covers */
+  bool readable; /* it lies within its object whether or not its condition holds */
+} lo_access;
+
+/* For which outcomes of the conditions in a loop's body something runs: a truth table. */
+typedef struct lo_paths {
+  uint64_t words[(1 << LO_MAX_CONDITIONS) / 64];
+} lo_paths;
+
+/* One operation.  A load's operand is its address and a store's are its address and its value;
+   the address is -1 unless it is computed from data. */
+typedef struct lo_node {
+  lo_op op;
+  const lo_type *type;
+  int args[LO_MAX_OPERANDS]; /* earlier nodes, or -1 */
+  int when;                  /* it must have no effect unless this node is true; -1 for always */
+  const lo_value *source;    /* what it repeats, or stands for; may be NULL */
+  const lo_access *access;
+  const lo_poly *poly; /* an index or a test */
+  int base;            /* an index that is a pointer: the value that it is an offset from */
+  int64_t constant;
+  int loop;              /* where it stands in the source; -1 outside every loop */
+  lo_domain domain;      /* it has no effect outside this */
+  const lo_paths *paths; /* within LOOP, or NULL for all */
+  int origin;            /* the node of the body that it copies, or -1 */
+} lo_node;
+
+/* A store with the computation that feeds it.  The last node is the store. */
+typedef struct lo_statement {
+  lo_node *nodes;
+  int node_count;
+  int loop;
+  lo_domain domain;
+  int owner; /* itself, or the statement that it computes a part of */
+} lo_statement;
+
+/* How two arrays may overlap. */
+typedef enum lo_overlap {
+  LO_OVERLAP_NEVER,
+  LO_OVERLAP_TYPED,  /* not for the user; for us, only if a run-time test fails */
+  LO_OVERLAP_TESTED, /* only if a run-time test fails */
+  LO_OVERLAP_UNTESTED_TYPED,
+  LO_OVERLAP_UNTESTED
+} lo_overlap;
+
+typedef struct lo_nest {
+  lo_arena *arena;
+  const lo_region *region;
+  lo_nest_loop loops[LO_MAX_LOOPS];
+  int loop_count;
+
+  lo_parameter *parameters; /* from symbol LO_FIRST_PARAMETER */
+  int parameter_count;
+  lo_early_load *early_loads;
+  int early_load_count;
+  int *stand_ins; /* for each value of the region: an equal one to compute ahead of the nest */
+  lo_poly_list assumptions; /* polynomials in the parameters, tested to be >= 0 */
+  lo_poly_list moderate;    /* others that are taken to stay well inside the index type */
+  lo_domain facts;          /* those of them, and of what is known, that help to prove things */
+
+  lo_array *arrays;
+  int array_count;
+  const lo_overlap *overlaps; /* see lo_nest_overlap */
+  int overlap_count;
+
+  lo_node *body; /* every operation once, in the order of the source */
+  int body_count;
+  lo_statement *statements; /* in the order of the source */
+  int statement_count;
+} lo_nest;
+
+/* Why a nest could not be lifted. */
+typedef struct lo_refusal {
+  lo_reason reason;
+  int loop;
+} lo_refusal;
+
+/* The model of REGION, or NULL. */
+lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal);
+
+/* A copy to which arrays can be added, and whose statements can be replaced. */
+lo_nest *lo_nest_copy(const lo_nest *nest);
+
+/* NEST with its body divided into statements anew.  Each node marked in APART (which may be NULL)
+   becomes a statement of its own.  NULL if that makes too many. */
+lo_nest *lo_nest_divide(const lo_nest *nest, const bool *apart);
+
+/* STATEMENT with the tests folded that DOMAIN decides.  Nodes keep their numbers; those no longer
+   used become LO_OP_NONE, the store too if it never happens. */
+lo_statement lo_statement_within(const lo_nest *nest, const lo_statement *statement,
+                                 lo_domain domain);
+
+lo_loop_set lo_nest_around(const lo_nest *nest, int loop);
+lo_overlap lo_nest_overlap(const lo_nest *nest, int a, int b);
+/* Add a variable that is fresh in each iteration of LOOP, and return the access to it. */
+const lo_access *lo_nest_add_variable(lo_nest *nest, int loop, const lo_type *type,
+                                      const char *name);
+/* A node with no operands yet. */
+lo_node lo_node_make(lo_op op, const lo_type *type, int loop, lo_domain domain);
+/* Whether A and B cannot both run in one iteration of the loop that they stand in. */
+bool lo_nodes_exclusive(const lo_node *a, const lo_node *b);
+/* Whether A and B are the same place in each iteration. */
+bool lo_access_same(const lo_access *a, const lo_access *b);
+/* The loops whose counters move the access; all if its address is computed from data. */
+lo_loop_set lo_access_loops(const lo_nest *nest, const lo_access *access);
+
+static inline const lo_node *lo_statement_store(const lo_statement *statement) {
+  return &statement->nodes[statement->node_count - 1];
+}
+
+#endif

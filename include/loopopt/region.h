@@ -1,0 +1,143 @@
+/* A loop nest as the compiler has it: blocks of values in loop-closed SSA form.  The adapter copies
+   it out, and the lifter turns it into the model of nest.h. */
+#ifndef LOOPOPT_REGION_H
+#define LOOPOPT_REGION_H
+
+#include "loopopt/report.h"
+
+enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 3 };
+
+typedef enum lo_type_kind {
+  LO_TYPE_INTEGER,
+  LO_TYPE_POINTER,
+  LO_TYPE_REAL,
+  LO_TYPE_BOOLEAN,
+  LO_TYPE_OTHER
+} lo_type_kind;
+
+/* Types that need no conversion between them are one object. */
+typedef struct lo_type {
+  lo_type_kind kind;
+  int bits, size;
+  bool is_signed;
+  bool wraps;                     /* overflow is defined */
+  bool vectorizable, maskable;    /* has vectors; has masked vector loads and stores */
+  const struct lo_type *wrapping; /* the unsigned integer type of the same width */
+  void *handle;
+} lo_type;
+
+typedef enum lo_op {
+  LO_OP_NONE,
+  LO_OP_CONSTANT, /* an integer or a truth value */
+  LO_OP_EXTERNAL, /* any other value from outside the nest */
+  LO_OP_PHI,
+  LO_OP_LOAD,  /* address */
+  LO_OP_STORE, /* address, value */
+  LO_OP_CONVERT,
+  LO_OP_ADD, /* also pointer + bytes */
+  LO_OP_SUB, /* also pointer - pointer */
+  LO_OP_MUL,
+  LO_OP_NEGATE,
+  LO_OP_SHIFT_LEFT,
+  LO_OP_DIVIDE, /* rounds down when made by us; a square root counts as one */
+  LO_OP_MIN,
+  LO_OP_MAX,
+  LO_OP_AND,
+  LO_OP_OR,
+  LO_OP_XOR,
+  LO_OP_NOT,
+  LO_OP_LT,
+  LO_OP_LE,
+  LO_OP_GT,
+  LO_OP_GE,
+  LO_OP_EQ,
+  LO_OP_NE,
+  LO_OP_SELECT, /* condition, if true, if false */
+  LO_OP_CALL,   /* of a function that touches no memory */
+  LO_OP_OTHER,
+
+  /* Only in the model. */
+  LO_OP_INDEX, /* a polynomial in the counters */
+  LO_OP_TEST,  /* whether such a polynomial is >= 0 */
+
+  /* Only in generated code; see code.h. */
+  LO_OP_COPY,
+  LO_OP_BUFFER,
+  LO_OP_IF,
+  LO_OP_END_IF,
+  LO_OP_LOOP,
+  LO_OP_END_LOOP,
+  LO_OP_REQUIRE,
+  LO_OP_COMMIT,
+  LO_OP_OUTPUT
+} lo_op;
+
+typedef struct lo_value {
+  lo_op op;
+  const lo_type *type; /* of a store: what it stores */
+  int block;           /* -1 outside the nest, where arithmetic is given so as to be seen through */
+  int *args;           /* of a PHI: one for each predecessor */
+  int arg_count;
+  int64_t constant; /* a constant, sign-extended; a load or store: which member array, or 0 */
+  int64_t extent;   /* the address of an object: its size, if all of it can be read */
+  bool may_trap;    /* or have undefined overflow */
+  bool vectorizable;
+  bool ordinary;    /* a real constant that is zero or normal; CONSTANT is then 0 only for zero */
+  int code;         /* the compiler's own operation, for repeating it */
+  void *handle;     /* the compiler's operand, reference or call */
+  const char *name; /* the user's, or NULL */
+  lo_position position;
+} lo_value;
+
+typedef struct lo_region_block {
+  int loop;
+  int first, end; /* its values, PHIs first */
+  int *predecessors;
+  int predecessor_count; /* a header has two: the entry (-1 for the nest's), then the latch */
+  int condition;         /* the value branched on, or -1 */
+  int successors[2];     /* if true, if false; the block after the nest is block_count - 1 */
+} lo_region_block;
+
+typedef struct lo_region_loop {
+  int parent;        /* -1 for loop 0 */
+  int header, latch; /* the first and the last of its blocks */
+  int exit;          /* the one block that leaves it, for a block of its parent */
+  int64_t max_trips; /* an estimate from array sizes or a profile, or 0 */
+  bool independent;  /* the user vouches that only proved dependences exist */
+  const char *index; /* the user's name for its counter, or NULL */
+  int line;
+} lo_region_loop;
+
+typedef enum lo_alias {
+  LO_ALIAS_NEVER,
+  LO_ALIAS_BY_TYPE, /* distinct by their types: neither reads what the other wrote */
+  LO_ALIAS_MAYBE
+} lo_alias;
+
+typedef struct lo_target {
+  int vector_bytes, vector_registers;
+  int l1_bytes, l2_bytes, line_bytes;
+  int alias_checks;     /* how many run-time overlap tests the compiler's vectorizer would make */
+  bool may_reassociate; /* floating point */
+  bool finite_math;     /* no NaN, and the sign of zero does not matter */
+  bool frugal;          /* the vectorizer takes only loops that need no test and no remainder */
+} lo_target;
+
+/* Blocks are in topological order, back edges aside, with each loop's blocks together.  The last
+   block lies after the nest and holds a PHI for each value that is used there.  Loops are in
+   preorder.  Values are in the order of their blocks, and operands precede all users but PHIs. */
+typedef struct lo_region {
+  lo_value *values;
+  int value_count;
+  lo_region_block *blocks;
+  int block_count;
+  lo_region_loop *loops;
+  int loop_count;
+  const lo_type *index_type, *boolean_type, *pointer_type; /* index: signed, as wide as a pointer */
+  lo_target target;
+  /* Whether two loads or stores can touch the same memory, in any two iterations. */
+  lo_alias (*alias)(const struct lo_region *region, const lo_value *a, const lo_value *b);
+  void *handle;
+} lo_region;
+
+#endif
