@@ -39,6 +39,7 @@ typedef struct lo_options {
   lo_fault fault;
   unsigned transforms; /* the set of lo_transform that is switched on */
   bool ignore_cost;    /* no-restructure-heuristics: take a legal plan even if it does not pay */
+  bool count_versions; /* the new code counts how often each side of its run-time test is taken */
   bool licm_heuristics;
   int licm_min_cost, licm_max_loop_size;
 

@@ -50,6 +50,9 @@
 #include "tree-scalar-evolution.h"
 #include "langhooks.h"
 #include "attribs.h"
+#include "sreal.h"
+#include "tree-ssa-loop-ivopts.h"
+#include "cfgloopmanip.h"
 
 #if BUILDING_GCC_MAJOR >= 16
 #include "diagnostics/file-cache.h"
@@ -71,6 +74,22 @@ inline auto source_line(const char *file, int line) {
 #else
   return location_get_source_line(file, line);
 #endif
+}
+
+// The header that declares these needs another, which not every GCC installs.
+enum optab_subtype { optab_default, optab_scalar, optab_vector };
+bool target_supports_op_p(tree, tree_code, optab_subtype);
+
+constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
+
+// No warning is to be given about a statement or an expression.
+inline void silence(gimple *statement) {
+  // suppress_warning would silence everything else at the same location too.
+  statement->no_warning = true;
+}
+
+inline void silence(tree expression) {
+  expression->base.nowarning_flag = true;
 }
 
 #endif

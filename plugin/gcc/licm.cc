@@ -111,7 +111,7 @@ void read_frequencies(function *fn, const lo_flow &flow, lo_licm_host &host) {
     return count.to_sreal_scale(ENTRY_BLOCK_PTR_FOR_FN(fn)->count).to_double();
   };
   basic_block block;
-  FOR_EACH_BB_FN(block, fn) {
+  FOR_EACH_BB_FN (block, fn) {
     blocks[block->index] = frequency(block->count);
   }
   for (int loop = 1; loop < flow.loop_count; loop++) {
@@ -185,7 +185,7 @@ tree hoist(gassign *assign, basic_block preheader, bool speculative) {
 void replace_by(gassign *assign, tree earlier) {
   imm_use_iterator iterator;
   gimple *user;
-  FOR_EACH_IMM_USE_STMT(user, iterator, gimple_assign_lhs(assign)) {
+  FOR_EACH_IMM_USE_STMT (user, iterator, gimple_assign_lhs(assign)) {
     use_operand_p use;
     FOR_EACH_IMM_USE_ON_STMT(use, iterator) {
       SET_USE(use, earlier);

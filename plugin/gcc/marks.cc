@@ -65,7 +65,7 @@ void read_pragma(cpp_reader *) {
 std::vector<location_t> find_loop_starts(function *fn) {
   std::vector<location_t> starts(number_of_loops(fn), UNKNOWN_LOCATION);
   basic_block block;
-  FOR_EACH_BB_FN(block, fn) {
+  FOR_EACH_BB_FN (block, fn) {
     gimple *test = gsi_stmt(gsi_last_nondebug_bb(block));
     if (!test || !is_a<gcond *>(test))
       continue;

@@ -25,7 +25,7 @@ bool made_by_vectorizer(tree value) {
 std::vector<bool> find_vector_loops(function *fn) {
   std::vector<bool> found(number_of_loops(fn));
   basic_block block;
-  FOR_EACH_BB_FN(block, fn) {
+  FOR_EACH_BB_FN (block, fn) {
     for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
       if (!made_by_vectorizer(gimple_get_lhs(gsi_stmt(at))))
         continue;
@@ -75,7 +75,7 @@ void settle_reason(lo_loop_report &loop) {
 loop_copies find_loop_copies(function *fn) {
   loop_copies copies;
   basic_block block;
-  FOR_EACH_BB_FN(block, fn) {
+  FOR_EACH_BB_FN (block, fn) {
     copies.try_emplace(block->loop_father->num);
     for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
       gimple *call = gsi_stmt(at);

@@ -39,8 +39,8 @@ unsigned run_verify(pass_context &context);
 unsigned run_preheader(pass_context &context);
 unsigned run_constprop(pass_context &context);
 unsigned run_licm(pass_context &context);
-unsigned run_vectorize(pass_context &context) __attribute__((weak));
-unsigned run_restructure(pass_context &context) __attribute__((weak));
+unsigned run_vectorize(pass_context &context);
+unsigned run_restructure(pass_context &context);
 
 } // namespace loopopt
 

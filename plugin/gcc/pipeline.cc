@@ -108,7 +108,7 @@ public:
         id(id) {}
 
   bool gate(function *) override {
-    return pass_table[id].run && (unit.options.passes >> id & 1);
+    return unit.options.passes >> id & 1;
   }
 
   unsigned execute(function *fn) override {

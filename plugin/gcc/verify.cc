@@ -16,7 +16,7 @@ lo_flow_claim *read_claims(function *fn, const lo_flow &flow) {
     calculate_dominance_info(CDI_DOMINATORS);
   lo_flow_claim *claims = LO_NEW(flow.arena, lo_flow_claim, flow.block_count);
   basic_block block;
-  FOR_EACH_BB_FN(block, fn) {
+  FOR_EACH_BB_FN (block, fn) {
     const class loop *loop = block->loop_father;
     claims[block->index] = {
         true, index_of(get_immediate_dominator(CDI_DOMINATORS, block)), index_of(loop->header),

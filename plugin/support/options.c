@@ -34,6 +34,8 @@ typedef enum value_rule { NO_VALUE, OPTIONAL_VALUE, NEEDS_VALUE } value_rule;
       "move only out of loops under N statements for each use")                                    \
   KEY(ANY_MOVE, "no-licm-heuristics", NO_VALUE, "", "move whatever may be moved")                  \
   KEY(ANY_PLAN, "no-restructure-heuristics", NO_VALUE, "", "restructure even if it does not pay")  \
+  KEY(COUNT_VERSIONS, "count-versions", NO_VALUE, "",                                              \
+      "for tests: count which nest each run-time test picks")                                      \
   KEY(FAULT, "inject-fault", NEEDS_VALUE, "=dominators|loops|schedule",                            \
       "for tests: corrupt an answer that is then checked")
 
@@ -193,6 +195,7 @@ static void set_flag(lo_options *options, key_id key) {
   options->stats |= key == KEY_STATS;
   options->help |= key == KEY_HELP;
   options->ignore_cost |= key == KEY_ANY_PLAN;
+  options->count_versions |= key == KEY_COUNT_VERSIONS;
   options->licm_heuristics &= key != KEY_ANY_MOVE;
   if (key == KEY_REPORT)
     options->report = LO_REPORT_ALL;

@@ -1,0 +1,66 @@
+/* The new nest as a list of instructions on registers, which the adapter turns into the compiler's
+   own form.  It stands before the original nest, and falls back on that when a test fails.
+
+   An instruction with a SOURCE repeats that value's operation.  Beyond arithmetic there are:
+     CONSTANT  the integer CONSTANT in the result's type
+     EXTERNAL  SOURCE, a value from outside the nest
+     COPY      also the only way to read or set a register that is a variable
+     LOAD      from CONSTANT bytes after args[0], like the reference SOURCE or else in a buffer
+     STORE     args[1] there
+     BUFFER    the address of CONSTANT elements of type ELEMENT on the stack
+     IF args[0] ... END_IF
+     LOOP ... END_LOOP, which goes round again while args[0]
+     REQUIRE   run the original nest instead, unless args[0]
+     COMMIT    nothing is required after this, and nothing is stored before it
+     OUTPUT    args[0] is the value of PHI number CONSTANT after the nest */
+#ifndef LOOPOPT_CODE_H
+#define LOOPOPT_CODE_H
+
+#include "loopopt/plan.h"
+
+typedef enum lo_loop_role {
+  LO_ROLE_OUTER,
+  LO_ROLE_SCALAR, /* an innermost loop that is not meant for vectors */
+  LO_ROLE_VECTOR,
+  LO_ROLE_LEFT_OVER /* a few iterations */
+} lo_loop_role;
+
+typedef struct lo_instruction {
+  lo_op op;
+  int result;                /* a register, or -1 */
+  int args[LO_MAX_OPERANDS]; /* likewise */
+  int64_t constant;          /* a loop: how many iterations may run in step, or 0 */
+  const lo_value *source;
+  const lo_value *at; /* whose place in the source it has, or NULL */
+  const lo_type *element;
+  lo_loop_role role;
+  bool minor;        /* a loop that runs only what the others leave */
+  lo_loop_set loops; /* an innermost loop: those of the original whose statements it runs */
+} lo_instruction;
+
+typedef struct lo_register {
+  const lo_type *type;
+  bool variable; /* if not, it is set once, before every use */
+} lo_register;
+
+typedef struct lo_code {
+  lo_instruction *instructions;
+  int count;
+  lo_register *registers;
+  int register_count;
+} lo_code;
+
+typedef struct lo_outcome {
+  lo_reason reason; /* none if there is code */
+  lo_code code;
+  lo_choice choice;
+  lo_poly_list trip_tests; /* that the loops are long enough to gain */
+} lo_outcome;
+
+/* Plan NEST, validate the plan and generate its code.  CORRUPT spoils the plan first, for tests. */
+lo_outcome lo_restructure(const lo_nest *nest, lo_policy policy, bool corrupt);
+
+/* Put the outline of the new nest and its run-time tests into REPORT. */
+void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_report *report);
+
+#endif

@@ -1,0 +1,80 @@
+/* A new order for the statements of a nest, and how it is chosen. */
+#ifndef LOOPOPT_PLAN_H
+#define LOOPOPT_PLAN_H
+
+#include "loopopt/depend.h"
+
+enum { LO_MAX_JAMS = 2, LO_MAX_STACK_BYTES = 64 * 1024 };
+
+typedef enum lo_plan_kind {
+  LO_PLAN_KERNEL,   /* an innermost loop, or with LOOP -1 statements that run once */
+  LO_PLAN_LOOP,     /* the child, for each count of LOOP */
+  LO_PLAN_BLOCKS,   /* the child, for each block of SIZE counts of LOOP */
+  LO_PLAN_SEQUENCE, /* the children in turn */
+  LO_PLAN_PIECE     /* the child, for only the iterations in WITHIN */
+} lo_plan_kind;
+
+typedef struct lo_jam {
+  int loop, factor;
+} lo_jam;
+
+typedef struct lo_plan {
+  lo_plan_kind kind;
+  lo_statement_set statements;
+  int loop;
+  int64_t size;
+  const struct lo_plan **children;
+  int child_count;
+  lo_domain within;
+
+  /* A kernel.  With jams it stands for their loops too: for each block of their counts, one loop
+     runs all the block's copies of the statements, and what is left of a block that is not full
+     runs before or after that, a count at a time. */
+  const int *order;
+  int statement_count;
+  lo_jam jams[LO_MAX_JAMS];
+  int jam_count;
+  bool rest_first;
+  bool vector;
+  bool few;       /* it has an iteration or two */
+  bool stalls;    /* as a vector loop, it would wait for its own stores */
+  int safe_lanes; /* how many iterations may run in step */
+  lo_graph graph; /* the dependences within one run of it */
+
+  double cost;      /* estimated cycles for one run */
+  unsigned applied; /* set of lo_transform, here and below */
+} lo_plan;
+
+/* For each loop that subscripts a variable, how many of its values are kept at once; 0 for one. */
+typedef struct lo_storage {
+  int64_t sizes[LO_MAX_LOOPS];
+} lo_storage;
+
+typedef struct lo_choice {
+  const lo_nest *nest;       /* the statements that PLAN speaks of */
+  const lo_plan *plan;       /* NULL if the nest is best left alone */
+  lo_reason reason;          /* ... and why */
+  const lo_storage *storage; /* for each array */
+  unsigned applied;
+  double gain;
+} lo_choice;
+
+typedef struct lo_policy {
+  unsigned transforms; /* those allowed */
+  bool ignore_cost;
+} lo_policy;
+
+lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy);
+
+/* The nodes of a plan, each before its children. */
+typedef struct lo_plan_list {
+  const lo_plan **items;
+  int count;
+} lo_plan_list;
+lo_plan_list lo_plan_nodes(lo_arena *arena, const lo_plan *plan);
+
+/* Whether, among these statements, some access (a store, if NODE is one) is at NODE's place in
+   every iteration, so that NODE needs no mask. */
+bool lo_place_is_always_used(const lo_statement *statements, int count, const lo_node *node);
+
+#endif

@@ -1,0 +1,60 @@
+// Loop nests between GIMPLE and the core.  Include compat.h first.
+#ifndef LOOPOPT_NESTS_H
+#define LOOPOPT_NESTS_H
+
+#include "passes.h"
+
+extern "C" {
+#include "loopopt/code.h"
+}
+
+namespace loopopt {
+
+// Why a loop cannot be copied out.
+struct obstacle {
+  lo_reason reason;
+  gimple *statement; // may be null
+};
+
+// A nest that has been copied out and lifted.  Everything lives in ARENA.
+struct lifted_nest {
+  lo_arena arena;
+  class loop *loops[LO_MAX_LOOPS];
+  std::vector<basic_block> blocks;
+  const lo_nest *model;
+};
+
+// screen.cc: what stands in the way in each loop of FN or in a loop inside it, by loop number.
+std::vector<obstacle> screen_loops(function *fn);
+// The one scalar load or store that STATEMENT makes, or null.
+tree reference_of(gimple *statement);
+
+// region.cc.  Null if the nest is past a limit or its blocks have no topological order.  With
+// DESCRIBED, values get the names and positions that a report needs.
+const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described,
+                             lo_reason *reason);
+
+// facts.cc
+lo_target describe_target();
+void describe_type(tree type, lo_type *description);
+lo_op operation_of(tree_code code);
+bool has_vector_operation(tree_code code, tree type, tree first, tree second);
+bool has_vector_call(gcall *call);
+lo_alias alias_of(const lo_region *region, const lo_value *a, const lo_value *b);
+const char *user_name(tree value);
+const char *index_name(class loop *loop);
+location_t location_of(class loop *loop);
+bool is_defined_in(const class loop *loop, tree value);
+
+// emit.cc
+struct new_loop {
+  class loop *loop;
+  const lo_instruction *head;
+};
+// Put CODE before NEST's root.  Call finish_emission once, after the last nest of the function.
+std::vector<new_loop> emit_nest(const lifted_nest &nest, const lo_code &code, bool count_versions);
+void finish_emission(function *fn);
+
+} // namespace loopopt
+
+#endif

@@ -1,0 +1,151 @@
+// One quick look at every statement, which rules out most loops before anything is copied.
+#include "compat.h"
+#include "nests.h"
+
+namespace loopopt {
+namespace {
+
+bool is_scalar(tree type) {
+  return INTEGRAL_TYPE_P(type) || SCALAR_FLOAT_TYPE_P(type) ||
+         (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))));
+}
+
+lo_reason screen_reference(tree reference) {
+  tree base = get_base_address(reference);
+  if (contains_bitfld_component_ref_p(reference))
+    return LO_REASON_BIT_FIELD;
+  if (!base || TREE_CODE(base) == SSA_NAME || TREE_CODE(base) == TARGET_MEM_REF ||
+      !is_scalar(TREE_TYPE(reference)) ||
+      (CONSTANT_CLASS_P(base) && TREE_CODE(base) != STRING_CST) ||
+      may_be_nonaddressable_p(reference) || !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))))
+    return LO_REASON_AGGREGATE;
+  return LO_REASON_NONE;
+}
+
+lo_reason screen_call(gcall *call) {
+  int flags = gimple_call_flags(call);
+  tree result = gimple_call_lhs(call), callee = gimple_call_fndecl(call);
+  bool plain = (flags & ECF_CONST) && !(flags & ECF_LOOPING_CONST_OR_PURE) && !gimple_vuse(call) &&
+               result && TREE_CODE(result) == SSA_NAME && is_scalar(TREE_TYPE(result)) &&
+               !gimple_call_chain(call) && gimple_call_num_args(call) <= LO_MAX_OPERANDS &&
+               (callee || gimple_call_internal_p(call));
+  for (unsigned i = 0; plain && i < gimple_call_num_args(call); i++)
+    plain =
+        is_gimple_val(gimple_call_arg(call, i)) && is_scalar(TREE_TYPE(gimple_call_arg(call, i)));
+  if (plain)
+    return LO_REASON_NONE;
+  if (!callee || !fndecl_built_in_p(callee, BUILT_IN_NORMAL))
+    return LO_REASON_CALL;
+  const char *name = IDENTIFIER_POINTER(DECL_NAME(callee));
+  if (strstr(name, "__atomic") == name || strstr(name, "__sync") == name)
+    return LO_REASON_VOLATILE;
+  bool mathematical =
+      gimple_call_num_args(call) && SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0)));
+  return flag_errno_math && mathematical && associated_internal_fn(callee) == IFN_SQRT
+             ? LO_REASON_MATH_ERRNO
+             : LO_REASON_CALL;
+}
+
+lo_reason screen_assignment(gassign *assign) {
+  if (tree reference = reference_of(assign))
+    return gimple_store_p(assign) && gimple_assign_load_p(assign) ? LO_REASON_AGGREGATE
+                                                                  : screen_reference(reference);
+  for (unsigned i = 0; i < gimple_num_ops(assign); i++) {
+    tree operand = gimple_op(assign, i);
+    if (TREE_CODE(operand) == VIEW_CONVERT_EXPR || COMPARISON_CLASS_P(operand))
+      operand = TREE_OPERAND(operand, 0);
+    if (!is_scalar(TREE_TYPE(operand)) ||
+        !(is_gimple_val(operand) || TREE_CODE(operand) == ADDR_EXPR))
+      return LO_REASON_AGGREGATE;
+  }
+  return LO_REASON_NONE;
+}
+
+lo_reason screen_statement(function *fn, gimple *statement) {
+  if (is_gimple_debug(statement) || gimple_clobber_p(statement))
+    return LO_REASON_NONE;
+  lo_reason reason = LO_REASON_NONE;
+  switch (gimple_code(statement)) {
+  case GIMPLE_NOP:
+  case GIMPLE_PREDICT:
+    break;
+  case GIMPLE_LABEL:
+    return FORCED_LABEL(gimple_label_label(as_a<glabel *>(statement))) ? LO_REASON_IRREGULAR_CONTROL
+                                                                       : LO_REASON_NONE;
+  case GIMPLE_COND:
+    reason =
+        is_scalar(TREE_TYPE(gimple_cond_lhs(statement))) ? LO_REASON_NONE : LO_REASON_AGGREGATE;
+    break;
+  case GIMPLE_ASM:
+    return LO_REASON_INLINE_ASM;
+  case GIMPLE_CALL:
+    reason = screen_call(as_a<gcall *>(statement));
+    break;
+  case GIMPLE_ASSIGN:
+    reason = gimple_has_volatile_ops(statement) ? LO_REASON_VOLATILE
+                                                : screen_assignment(as_a<gassign *>(statement));
+    break;
+  default:
+    return LO_REASON_IRREGULAR_CONTROL;
+  }
+  return !reason && stmt_could_throw_p(fn, statement) ? LO_REASON_MAY_THROW : reason;
+}
+
+obstacle screen_block(function *fn, basic_block block) {
+  for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+    if (lo_reason reason = screen_statement(fn, gsi_stmt(at)))
+      return {reason, gsi_stmt(at)};
+  for (auto at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
+    if (!is_scalar(TREE_TYPE(gimple_phi_result(at.phi()))))
+      return {LO_REASON_AGGREGATE, nullptr};
+  for (edge e : block->preds)
+    if (e->flags & EDGE_COMPLEX)
+      return {LO_REASON_IRREGULAR_CONTROL, nullptr};
+  return {};
+}
+
+obstacle screen_exits(class loop *loop) {
+  edge exit = single_exit(loop);
+  if (!exit) {
+    auto_vec<edge> exits = get_loop_exit_edges(loop);
+    if (exits.is_empty())
+      return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
+    // Point at a way out other than the one at the loop's end.
+    edge early = exits[single_pred_p(loop->latch) && exits[0]->src == single_pred(loop->latch)];
+    return {LO_REASON_EARLY_EXIT, gsi_stmt(gsi_last_nondebug_bb(early->src))};
+  }
+  if (exit->src->loop_father != loop || !(exit->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
+    return {LO_REASON_EARLY_EXIT, nullptr};
+  return {};
+}
+
+} // namespace
+
+tree reference_of(gimple *statement) {
+  if (!gimple_assign_single_p(statement) || gimple_clobber_p(statement))
+    return NULL_TREE;
+  if (gimple_store_p(statement))
+    return gimple_assign_lhs(statement);
+  return gimple_vuse(statement) || gimple_assign_load_p(statement) ? gimple_assign_rhs1(statement)
+                                                                   : NULL_TREE;
+}
+
+std::vector<obstacle> screen_loops(function *fn) {
+  std::vector<obstacle> found(number_of_loops(fn));
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    if (loop_outer(block->loop_father) && !found[block->loop_father->num].reason)
+      found[block->loop_father->num] = screen_block(fn, block);
+  for (class loop *loop : *get_loops(fn)) {
+    if (!loop || !loop_outer(loop) || found[loop->num].reason)
+      continue;
+    found[loop->num] = screen_exits(loop);
+  }
+  for (class loop *loop : *get_loops(fn))
+    for (class loop *outer = loop && found[loop->num].reason ? loop_outer(loop) : nullptr;
+         outer && !found[outer->num].reason; outer = loop_outer(outer))
+      found[outer->num] = {LO_REASON_INNER_LOOP, nullptr};
+  return found;
+}
+
+} // namespace loopopt

@@ -1,0 +1,184 @@
+/* Unroll and jam, and tiling, for the two or three innermost loops of a perfect nest.
+
+       for (i) for (j) for (k)          for (jj) for (kk) for (i += 4) for (k += 2)
+         c[i][j] += a[i][k]*b[k][j];      for (j in jj) eight copies, each sum still in order
+
+   Both change the order of iterations in all the loops at once, so no dependence may run backwards
+   in any of them. */
+#include <stdlib.h>
+
+#include "planner.h"
+
+enum { MAX_JAMMED_NODES = 400, SQUARE_TILE = 32, LEAST_TILE = 16 };
+
+typedef struct band {
+  lo_planner *p;
+  lo_scope scope;
+  lo_graph graph;
+  int outer[LO_MAX_JAMS], outer_count; /* in the order tried */
+  int inner;
+  int node_count;
+} band;
+
+static bool same_domains(const lo_planner *p, lo_statement_set statements) {
+  const lo_statement *first = &p->nest->statements[__builtin_ctzll(statements)];
+  LO_EACH (s, statements)
+    if (!lo_domain_same(p->nest->facts, first->domain, p->nest->statements[s].domain))
+      return false;
+  return true;
+}
+
+/* Where the inner loop's bounds move with a jammed loop, the ragged edge of a block runs apart from
+   its full part: before it at the lower bound, after it at the upper. */
+static bool place_rest(const band *b, lo_plan *kernel, lo_loop_set jammed) {
+  lo_domain domain = b->p->nest->statements[__builtin_ctzll(b->scope.statements)].domain;
+  bool ragged[2] = {false, false}, ordered = false;
+  for (int i = 0; i < domain.count; i++) {
+    int64_t step = lo_poly_at(domain.bounds[i], LO_COUNTER(b->inner));
+    ragged[step > 0] |= step && (lo_poly_loops(domain.bounds[i]) & jammed);
+  }
+  for (int i = 0; i < kernel->graph.count; i++)
+    ordered |= (kernel->graph.items[i].less & LO_LOOP_BIT(b->inner)) != 0;
+  kernel->rest_first = ragged[1];
+  return !(ragged[0] && ragged[1] && ordered);
+}
+
+/* What the statements' accesses that move in the inner loop are like. */
+typedef struct traffic {
+  int streams, element;
+  lo_loop_set reused_in; /* outer loops across which one of them stays put */
+  bool crosswise;        /* one jumps by lines in the inner loop, and creeps in the next one out */
+} traffic;
+
+static bool jumps(const band *b, const lo_access *access, int loop) {
+  const lo_poly *stride = lo_poly_coefficient(b->p->arena, access->offset, LO_COUNTER(loop));
+  return !lo_poly_is_constant(stride) ||
+         llabs(lo_poly_at(stride, 0)) >= b->p->nest->region->target.line_bytes;
+}
+
+static traffic find_traffic(const band *b) {
+  const lo_nest *nest = b->p->nest;
+  traffic t = {.element = 1};
+  LO_EACH (s, b->scope.statements)
+    for (int n = 0; n < nest->statements[s].node_count; n++) {
+      const lo_node *node = &nest->statements[s].nodes[n];
+      if ((node->op != LO_OP_LOAD && node->op != LO_OP_STORE) || !node->access->reference)
+        continue;
+      lo_loop_set moves = lo_access_loops(nest, node->access);
+      if (!(moves & LO_LOOP_BIT(b->inner)))
+        continue;
+      int next = b->outer[b->outer_count - 1];
+      t.streams++;
+      t.element = node->type->size > t.element ? node->type->size : t.element;
+      t.reused_in |= ~moves;
+      t.crosswise |= jumps(b, node->access, b->inner) && !jumps(b, node->access, next) &&
+                     (moves & LO_LOOP_BIT(next));
+    }
+  return t;
+}
+
+static int64_t power_of_two_within(int64_t bound) {
+  return bound < LEAST_TILE ? LEAST_TILE : INT64_C(1) << (63 - __builtin_clzll((uint64_t)bound));
+}
+
+static const lo_plan *tile(const band *b, const lo_plan *plan, int loop, int64_t size) {
+  const lo_planner *p = b->p;
+  int64_t most = p->nest->region->loops[loop].max_trips;
+  if (!plan || (b->scope.stripped & LO_LOOP_BIT(loop)) || (most && most <= size) ||
+      (lo_has_constant_trips(p, loop) && p->trips[loop] <= (double)size) ||
+      !(p->policy.transforms & LO_TRANSFORM_BIT(TILE)))
+    return plan;
+  lo_plan *tiled = lo_wrap(p, LO_PLAN_BLOCKS, loop, plan);
+  tiled->size = size;
+  tiled->applied |= LO_TRANSFORM_BIT(TILE);
+  return tiled;
+}
+
+/* Rows that the next loop out reuses stay in the first cache, and a panel that the outermost loop
+   reuses stays in the second. */
+static const lo_plan *tile_for_reuse(const band *b, const lo_plan *plan, traffic t) {
+  const lo_target *target = &b->p->nest->region->target;
+  if (b->outer_count == 2 && (t.reused_in & LO_LOOP_BIT(b->outer[0]))) {
+    int64_t row = power_of_two_within(target->l1_bytes / 16 / t.element);
+    plan =
+        tile(b, plan, b->outer[1], power_of_two_within(target->l2_bytes / 2 / (row * t.element)));
+    return tile(b, plan, b->inner, row);
+  }
+  if (t.reused_in & LO_LOOP_BIT(b->outer[b->outer_count - 1]))
+    return tile(b, plan, b->inner, power_of_two_within(target->l1_bytes / 4 / t.element));
+  return plan;
+}
+
+/* FACTORS are for the outer loops; those that are 1 come first and stay plain loops. */
+static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pricing) {
+  const lo_planner *p = b->p;
+  lo_plan kernel = {.statements = b->scope.statements, .loop = b->inner};
+  lo_scope scope = b->scope, around[LO_MAX_JAMS];
+  lo_loop_set plain = scope.done, jammed = 0;
+  int copies = 1;
+  for (int i = 0; i < b->outer_count; i++) {
+    int loop = b->outer[i];
+    around[i] = scope;
+    kernel.applied |= lo_interchange_for(p, scope, loop);
+    if (factors[i] > 1 && lo_trips(p, scope, loop) < factors[i])
+      return NULL;
+    if (factors[i] > 1)
+      kernel.jams[kernel.jam_count++] = (lo_jam){loop, factors[i]};
+    *(factors[i] > 1 ? &jammed : &plain) |= LO_LOOP_BIT(loop);
+    scope.done |= LO_LOOP_BIT(loop);
+    copies *= factors[i];
+  }
+  kernel.graph = lo_active(p, b->graph, (lo_scope){scope.statements, plain, 0});
+  kernel.applied |= jammed ? LO_TRANSFORM_BIT(JAM) : 0;
+  if (copies * b->node_count > MAX_JAMMED_NODES || !place_rest(b, &kernel, jammed))
+    return NULL;
+  lo_plan *plan = (lo_plan *)lo_make_kernel(p, scope, kernel, pricing); /* just made */
+  for (int i = b->outer_count - 1; plan && i >= 0; i--) {
+    plan = factors[i] > 1 ? plan : lo_wrap(p, LO_PLAN_LOOP, b->outer[i], plan);
+    plan->cost = (plan->cost + 1) * lo_trips(p, around[i], b->outer[i]) / factors[i];
+  }
+  return plan;
+}
+
+static const lo_plan *plan_order(const band *b, bool can_jam) {
+  static const int choices[][LO_MAX_JAMS] = {{1, 2}, {1, 4}, {1, 8}, {2, 2},
+                                             {4, 2}, {2, 4}, {4, 4}};
+  traffic t = find_traffic(b);
+  const lo_plan *best = NULL;
+  for (size_t i = 0; can_jam && i < sizeof choices / sizeof *choices; i++)
+    if (b->outer_count == 2 || choices[i][0] == 1)
+      best = lo_better(b->p, best,
+                       arrange(b, choices[i] + (LO_MAX_JAMS - b->outer_count), LO_PRICE_PLANNED));
+  best = tile_for_reuse(b, best, t);
+  if (t.crosswise) {
+    const lo_plan *square = arrange(b, (const int[]){1, 1}, LO_PRICE_TILED);
+    const lo_plan *tiled = tile(b, square, b->inner, SQUARE_TILE);
+    if (tiled != square)
+      best = lo_better(b->p, best, tile(b, tiled, b->outer[b->outer_count - 1], SQUARE_TILE));
+  }
+  return best;
+}
+
+const lo_plan *lo_plan_band(lo_planner *p, lo_scope scope, lo_loop_set loops) {
+  band b = {.p = p, .scope = scope, .graph = lo_active(p, p->graph, scope)};
+  for (int i = 0; i < b.graph.count; i++)
+    if (b.graph.items[i].greater & loops)
+      return NULL;
+  LO_EACH (s, scope.statements)
+    b.node_count += p->nest->statements[s].node_count;
+  bool can_jam =
+      (p->policy.transforms & LO_TRANSFORM_BIT(JAM)) && same_domains(p, scope.statements);
+  const lo_plan *best = NULL;
+  for (b.inner = LO_MAX_LOOPS - 1; b.inner >= 0; b.inner--) {
+    if (!(loops & LO_LOOP_BIT(b.inner)))
+      continue;
+    lo_loop_set outer = loops & ~LO_LOOP_BIT(b.inner);
+    b.outer_count = __builtin_popcount(outer);
+    LO_EACH (first, outer) {
+      b.outer[0] = first;
+      b.outer[1] = b.outer_count == 2 ? __builtin_ctz(outer & ~LO_LOOP_BIT(first)) : -1;
+      best = lo_better(p, best, plan_order(&b, can_jam));
+    }
+  }
+  return best;
+}

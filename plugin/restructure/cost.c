@@ -1,0 +1,309 @@
+/* Estimate the cycles that an innermost loop takes.
+
+   An iteration is limited by its arithmetic, its loads and stores, its traffic with the caches or
+   its slowest recurrence, and these overlap.  The figures are those of a recent out-of-order core;
+   they need only rank plans that differ by tens of percent. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "planner.h"
+
+#define LOAD_CYCLES 0.5
+#define STORE_CYCLES 1.0
+#define MASKED_STORE_CYCLES 2.5
+#define SHUFFLE_CYCLES 0.7
+#define BRANCH_CYCLES 1.0
+#define STALL_CYCLES 12.0    /* a load that straddles a store in flight */
+#define BYTES_PER_CYCLE 32.0 /* from the second cache */
+#define MISS_CYCLES 2.0      /* a new line in each iteration */
+#define TILED_MISS_CYCLES 0.5
+#define WINDOW_ITERATIONS 24.0 /* the recurrences of shorter loops overlap each other */
+
+enum { SPARE_REGISTERS = 3, MAX_INTERLEAVE = 4 };
+
+typedef struct tally {
+  const lo_planner *p;
+  const lo_plan *kernel;
+  lo_pricing pricing;
+  lo_statement *statements; /* with the tests folded that the kernel's range decides */
+  int count, lanes;
+  const lo_node **seen;
+  int seen_count;
+
+  /* For one iteration; [0] of a scalar loop and [1] of a vector loop. */
+  double arithmetic[2], memory[2];
+  double traffic; /* of a scalar iteration */
+  double held;    /* values kept in registers throughout */
+  double entry;
+  bool obstacle, predicated;
+} tally;
+
+double lo_node_cycles(const lo_node *node) {
+  switch (node->op) {
+  case LO_OP_NONE:
+  case LO_OP_CONSTANT:
+  case LO_OP_EXTERNAL:
+  case LO_OP_LOAD:
+  case LO_OP_STORE:
+    return 0;
+  case LO_OP_DIVIDE:
+    return node->type->kind == LO_TYPE_REAL && node->type->size <= 4 ? 3.5 : 5;
+  case LO_OP_CALL:
+    return 25;
+  default:
+    return node->type->kind == LO_TYPE_REAL ? 0.4 : 0.3;
+  }
+}
+
+static double node_latency(const lo_node *node) {
+  if (node->op == LO_OP_DIVIDE || node->op == LO_OP_CALL)
+    return 3 * lo_node_cycles(node);
+  if (node->op == LO_OP_SELECT || node->op == LO_OP_STORE)
+    return node->op == LO_OP_SELECT;
+  return node->type->kind == LO_TYPE_REAL || node->op == LO_OP_MUL ? 3 : 1;
+}
+
+double lo_path_latency(const lo_planner *p, const lo_statement *statement, int load) {
+  double *ready =
+      LO_NEW(p->arena, double, statement->node_count); /* 0 where it is not on the path */
+  ready[load] = 1;
+  for (int n = load + 1; n < statement->node_count; n++)
+    for (int i = 0; statement->nodes[n].op != LO_OP_NONE && i < LO_MAX_OPERANDS; i++) {
+      int arg = statement->nodes[n].args[i];
+      if (arg >= 0 && ready[arg] > 0)
+        ready[n] = fmax(ready[n], ready[arg] + node_latency(&statement->nodes[n]));
+    }
+  return fmax(ready[statement->node_count - 1] - 1, 0);
+}
+
+static bool is_access(const lo_node *node) {
+  return node->op == LO_OP_LOAD || node->op == LO_OP_STORE;
+}
+
+/* Whether an equal operation has been counted; a load of what was just stored is free as well. */
+static bool repeats(tally *t, const lo_node *node) {
+  for (int i = 0; i < t->seen_count; i++) {
+    const lo_node *old = t->seen[i];
+    if (is_access(node) ? is_access(old) && lo_access_same(node->access, old->access) &&
+                              (node->op == LO_OP_LOAD || old->op == LO_OP_STORE)
+                        : node->origin >= 0 && old->origin == node->origin && old->op == node->op)
+      return true;
+  }
+  *LO_APPEND(t->p->arena, t->seen, t->seen_count) = node;
+  return false;
+}
+
+static bool is_written(const tally *t, const lo_access *access) {
+  for (int s = 0; s < t->count; s++)
+    if (lo_access_same(lo_statement_store(&t->statements[s])->access, access))
+      return true;
+  return false;
+}
+
+/* Whether an access on the same cache line has been counted. */
+static bool shares_line(const tally *t, const lo_node *node) {
+  int64_t gap = 0;
+  for (int i = 0; i < t->seen_count - 1; i++) {
+    const lo_node *old = t->seen[i];
+    if (old->op == node->op && old->access->array == node->access->array &&
+        lo_poly_gap(old->access->offset, node->access->offset, &gap) &&
+        llabs(gap) < t->p->nest->region->target.line_bytes)
+      return true;
+  }
+  return false;
+}
+
+/* How many different copies jamming makes of something that moves with LOOPS. */
+static double copies_of(const tally *t, lo_loop_set loops) {
+  double copies = 1;
+  for (int j = 0; j < t->kernel->jam_count; j++)
+    copies *= loops & LO_LOOP_BIT(t->kernel->jams[j].loop) ? t->kernel->jams[j].factor : 1;
+  return copies;
+}
+
+/* The bytes that NODE's access moves by in LOOP; a line or more counts as a line. */
+static int64_t stride_in(const tally *t, const lo_node *node, int loop) {
+  int line = t->p->nest->region->target.line_bytes;
+  if (!node->access->reference)
+    return node->type->size;
+  const lo_poly *stride = lo_poly_coefficient(t->p->arena, node->access->offset, LO_COUNTER(loop));
+  return lo_poly_is_constant(stride) && llabs(lo_poly_at(stride, 0)) < line ? lo_poly_at(stride, 0)
+                                                                            : line;
+}
+
+static void count_traffic(tally *t, const lo_node *node, lo_loop_set loops) {
+  int line = t->p->nest->region->target.line_bytes;
+  int64_t stride = llabs(stride_in(t, node, t->kernel->loop));
+  if (!node->access->reference || !node->access->offset || shares_line(t, node))
+    return;
+  double each = stride < line                  ? (double)stride / BYTES_PER_CYCLE
+                : t->pricing == LO_PRICE_TILED ? TILED_MISS_CYCLES
+                                               : MISS_CYCLES;
+  for (int j = 0; j < t->kernel->jam_count; j++)
+    if (llabs(stride_in(t, node, t->kernel->jams[j].loop)) < line / 4)
+      loops &= ~LO_LOOP_BIT(t->kernel->jams[j].loop);
+  t->traffic += each * copies_of(t, loops);
+}
+
+static void count_access(tally *t, const lo_node *node, double weight) {
+  const lo_nest *nest = t->p->nest;
+  const lo_access *access = node->access;
+  lo_loop_set loops = lo_access_loops(nest, access);
+  double copies = copies_of(t, loops);
+  bool moves = t->kernel->loop < 0 || (loops & LO_LOOP_BIT(t->kernel->loop));
+  if (!moves) {
+    t->held += node->op == LO_OP_LOAD ? copies : 0;
+    t->entry += copies;
+    return;
+  }
+  if (!access->reference && !(t->p->users[access->array] & ~t->kernel->statements))
+    return;
+  bool store = node->op == LO_OP_STORE;
+  double each = store ? STORE_CYCLES : LOAD_CYCLES, vector = each;
+  t->memory[0] += each * copies * weight;
+  if (t->kernel->loop < 0)
+    return;
+  int64_t stride = stride_in(t, node, t->kernel->loop), size = node->type->size;
+  if (stride != size && llabs(stride) <= MAX_INTERLEAVE * size && stride % size == 0)
+    vector = (each + SHUFFLE_CYCLES) * (shares_line(t, node) ? 1 : (double)llabs(stride / size));
+  else if (stride != size)
+    vector = (each + SHUFFLE_CYCLES) * t->lanes;
+  else if (node->when >= 0 && !lo_place_is_always_used(t->statements, t->count, node))
+    vector = store ? MASKED_STORE_CYCLES : 2 * LOAD_CYCLES;
+  t->memory[1] += vector * copies;
+  count_traffic(t, node, loops);
+}
+
+static void check_obstacles(tally *t, const lo_node *node, bool moves) {
+  lo_node plain = *node;
+  if (is_access(node) && node->when >= 0 && lo_place_is_always_used(t->statements, t->count, node))
+    plain.when = -1;
+  if (t->kernel->loop >= 0 && (moves || node->when >= 0))
+    t->obstacle |= lo_vector_obstacle(t->p->nest, &plain, t->kernel->loop) != LO_REASON_NONE;
+  /* The compiler sees to conditional integer arithmetic by itself. */
+  t->predicated |= node->when >= 0 && !is_access(node) &&
+                   (node->type->kind != LO_TYPE_INTEGER || node->op == LO_OP_DIVIDE);
+}
+
+static void count_statement(tally *t, const lo_statement *statement) {
+  lo_loop_set *loops = LO_NEW(t->p->arena, lo_loop_set, statement->node_count);
+  lo_loop_set own = t->kernel->loop < 0 ? ~(lo_loop_set)0 : LO_LOOP_BIT(t->kernel->loop);
+  for (int n = 0; n < statement->node_count; n++) {
+    const lo_node *node = &statement->nodes[n];
+    if (node->op == LO_OP_NONE)
+      continue;
+    for (int i = 0; i <= LO_MAX_OPERANDS; i++) {
+      int operand = i < LO_MAX_OPERANDS ? node->args[i] : node->when;
+      loops[n] |= operand >= 0 ? loops[operand] : 0;
+    }
+    loops[n] |= node->poly ? lo_poly_loops(node->poly) : 0;
+    if (is_access(node))
+      loops[n] |=
+          is_written(t, node->access) ? ~(lo_loop_set)0 : lo_access_loops(t->p->nest, node->access);
+    check_obstacles(t, node, (loops[n] & own) != 0);
+    if (repeats(t, node))
+      continue;
+    /* The source skips what a condition rules out; our scalar loops do not. */
+    double weight = node->when < 0 ? 1 : t->pricing == LO_PRICE_AS_IS ? 0.5 : 1.5;
+    if (node->when >= 0 &&
+        (node->op == LO_OP_STORE || (is_access(node) && t->pricing != LO_PRICE_AS_IS)))
+      t->arithmetic[0] += BRANCH_CYCLES;
+    double cycles = lo_node_cycles(node) * copies_of(t, loops[n]);
+    if (is_access(node)) {
+      count_access(t, node, weight);
+    } else if (loops[n] & own) {
+      t->arithmetic[0] += cycles * weight + (node->op == LO_OP_SELECT ? BRANCH_CYCLES : 0);
+      t->arithmetic[1] += cycles * (node->when < 0 ? 1 : 1.5);
+    } else {
+      t->entry += cycles;
+    }
+  }
+}
+
+static double overlap(double a, double b) {
+  return fmax(a, b) + fmin(a, b) / 4;
+}
+
+/* Whether the compiler's vectorizer would be stopped by something that our run-time test removes.
+ */
+static bool needs_versioning(const tally *t) {
+  const lo_nest *nest = t->p->nest;
+  int checks = 0;
+  for (int a = 0; a < nest->array_count; a++)
+    for (int b = 0; b < a; b++) {
+      bool pinned = nest->arrays[a].kind == LO_ARRAY_PINNED;
+      if (lo_nest_overlap(nest, a, b) != LO_OVERLAP_TESTED ||
+          !(t->p->users[b] & t->kernel->statements))
+        continue;
+      if (pinned && nest->region->blocks[nest->region->values[nest->arrays[a].load].block].loop ==
+                        t->kernel->loop)
+        return true;
+      checks += (t->p->users[a] & t->kernel->statements) != 0;
+    }
+  /* It cannot test a store that stays in place, nor walks through one array at different speeds. */
+  for (int i = 0; i < t->seen_count; i++)
+    for (int j = 0;
+         t->seen[i]->op == LO_OP_STORE && t->seen[i]->access->reference && j < t->seen_count; j++) {
+      const lo_node *store = t->seen[i], *other = t->seen[j];
+      if (!is_access(other) || !other->access->reference)
+        continue;
+      int64_t stride = stride_in(t, store, t->kernel->loop),
+              its = stride_in(t, other, t->kernel->loop);
+      if (other->access->array == store->access->array
+              ? its && its != stride
+              : !stride && lo_nest_overlap(nest, store->access->array, other->access->array) ==
+                               LO_OVERLAP_TESTED)
+        return true;
+    }
+  return checks > nest->region->target.alias_checks || nest->loops[t->kernel->loop].wrap_assumed;
+}
+
+static bool may_vectorize(const tally *t, const lo_shape *shape) {
+  if (t->kernel->loop < 0 || t->lanes == 1 || shape->sequential || t->obstacle)
+    return false;
+  if (t->pricing == LO_PRICE_AS_IS)
+    return shape->forward && !t->predicated && !needs_versioning(t);
+  return !t->predicated || (t->p->policy.transforms & LO_TRANSFORM_BIT(PREDICATE));
+}
+
+void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_shape *shape,
+              lo_pricing pricing) {
+  const lo_nest *nest = p->nest;
+  tally t = {.p = p,
+             .kernel = kernel,
+             .pricing = pricing,
+             .statements = LO_NEW(p->arena, lo_statement, __builtin_popcountll(kernel->statements)),
+             .lanes = lo_vector_lanes(nest, kernel->statements)};
+  LO_EACH (s, kernel->statements) {
+    const lo_statement *statement = &nest->statements[s];
+    t.statements[t.count++] =
+        kernel->within.count
+            ? lo_statement_within(nest, statement,
+                                  lo_domain_meet(p->arena, statement->domain, kernel->within))
+            : *statement;
+  }
+  for (int s = 0; s < t.count; s++)
+    count_statement(&t, &t.statements[s]);
+
+  double trips = kernel->loop < 0 ? 1 : lo_trips(p, scope, kernel->loop);
+  double spills =
+      fmax(t.held - (nest->region->target.vector_registers - SPARE_REGISTERS), 0) * LOAD_CYCLES;
+  double each = overlap(overlap(t.arithmetic[0], t.memory[0] + spills) + 0.3, t.traffic);
+  double latency = shape->latency * fmin(trips / WINDOW_ITERATIONS, 1);
+  each = fmax(each, latency) + fmin(each, latency) / 10;
+  kernel->cost = t.entry + (trips > 1 ? 3 : 0) + trips * each;
+
+  if (may_vectorize(&t, shape) && trips >= t.lanes) {
+    double vector =
+        overlap(t.arithmetic[1], t.memory[1] + spills) + 0.3 + (shape->stalls ? STALL_CYCLES : 0);
+    double left_over =
+        lo_has_constant_trips(p, kernel->loop) ? fmod(trips, t.lanes) : t.lanes / 4.0;
+    double cost = 2 * t.entry + 8 + left_over * each + trips * overlap(vector / t.lanes, t.traffic);
+    /* Where the two are close, vectors leave the processor more room to run ahead. */
+    kernel->vector = cost < kernel->cost * 1.1 || p->policy.ignore_cost;
+    kernel->cost = kernel->vector ? fmin(cost, kernel->cost) : kernel->cost;
+    kernel->applied |= kernel->vector && t.predicated ? LO_TRANSFORM_BIT(PREDICATE) : 0;
+  }
+  /* Copies cost compile time and space, and leave more iterations over. */
+  kernel->cost *= 1 + copies_of(&t, ~(lo_loop_set)0) / 100;
+}

@@ -1,0 +1,104 @@
+/* The new nest and its run-time test, in the user's terms. */
+#include "loopopt/code.h"
+
+typedef struct describer {
+  lo_arena *arena;
+  const lo_nest *nest;
+  lo_loop_report *report;
+} describer;
+
+static const char *loop_name(const describer *d, int loop) {
+  const lo_region_loop *source = &d->nest->region->loops[loop];
+  return source->index ? source->index
+                       : lo_format(d->arena, "step of the loop at line %d", source->line);
+}
+
+static void add_line(describer *d, int depth, const char *text) {
+  *LO_APPEND(d->arena, d->report->after, d->report->after_count) =
+      lo_format(d->arena, "%*s%s", 2 * depth, "", text);
+}
+
+static void describe_statements(describer *d, const lo_plan *kernel, int depth) {
+  int last = -1;
+  for (int i = 0; i < kernel->statement_count; i++) {
+    const lo_statement *statement = &d->nest->statements[kernel->order[i]];
+    const lo_node *store = lo_statement_store(statement);
+    const lo_array *array = &d->nest->arrays[store->access->array];
+    int line = store->source ? store->source->position.line : 0;
+    if (array->kind == LO_ARRAY_OUTPUT || (line == last && !store->access->reference) ||
+        (!line && !array->name))
+      continue;
+    const char *what = !array->name
+                           ? "compute a value"
+                           : lo_format(d->arena, "%s '%s'",
+                                       store->access->reference ? "store to" : "set", array->name);
+    add_line(d, depth, line ? lo_format(d->arena, "%s (line %d)", what, line) : what);
+    last = line;
+  }
+}
+
+/* The recursion is as deep as the plan, a few times the depth of the nest. */
+static void describe_plan(describer *d, const lo_plan *plan,
+                          int depth) { /* NOLINT(misc-no-recursion) */
+  lo_arena *arena = d->arena;
+  for (int j = 0; j < plan->jam_count; j++)
+    add_line(d, depth++,
+             lo_format(arena, "for each %s, %d at a time", loop_name(d, plan->jams[j].loop),
+                       plan->jams[j].factor));
+  if (plan->kind == LO_PLAN_BLOCKS)
+    add_line(d, depth++,
+             lo_format(arena, "for each block of %d values of %s", (int)plan->size,
+                       loop_name(d, plan->loop)));
+  else if (plan->kind == LO_PLAN_LOOP || (plan->kind == LO_PLAN_KERNEL && plan->loop >= 0))
+    add_line(d, depth++,
+             lo_format(arena, "for each %s%s%s", loop_name(d, plan->loop),
+                       plan->few            ? " at the turning point"
+                       : plan->within.count ? " in the next part of its range"
+                                            : "",
+                       plan->vector ? ", in vectors" : ""));
+  describe_statements(d, plan, depth);
+  for (int c = 0; c < plan->child_count; c++)
+    describe_plan(d, plan->children[c], depth);
+}
+
+static const char *array_name(const describer *d, int index) {
+  const lo_array *array = &d->nest->arrays[index];
+  if (!array->name)
+    return array->kind == LO_ARRAY_PINNED ? "a bound or pointer that the loop reads"
+                                          : "another array";
+  return lo_format(d->arena, "'%s'", array->name);
+}
+
+static void add_test(describer *d, const char *text) {
+  *LO_APPEND(d->arena, d->report->tests, d->report->test_count) = text;
+}
+
+static void describe_tests(describer *d, const lo_outcome *outcome) {
+  const lo_nest *nest = d->nest;
+  if (outcome->trip_tests.count)
+    add_test(d, "the loops are long enough to gain");
+  for (int a = 0; a < nest->array_count; a++) {
+    const char *others = NULL;
+    for (int b = 0; nest->arrays[a].written && b < nest->array_count; b++) {
+      lo_overlap overlap = lo_nest_overlap(nest, a, b);
+      if ((overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_TYPED) &&
+          (b > a || !nest->arrays[b].written))
+        others =
+            others ? lo_format(d->arena, "%s or %s", others, array_name(d, b)) : array_name(d, b);
+    }
+    if (others)
+      add_test(d, lo_format(d->arena, "%s does not overlap %s", array_name(d, a), others));
+    if (nest->arrays[a].kind == LO_ARRAY_MEMORY && nest->arrays[a].rank > 1 &&
+        nest->assumptions.count)
+      add_test(d,
+               lo_format(d->arena, "the rows of %s do not overlap each other", array_name(d, a)));
+  }
+  if (nest->assumptions.count)
+    add_test(d, "sizes and strides are in range, and no subscript wraps around");
+}
+
+void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_report *report) {
+  describer d = {report_arena, outcome->choice.nest, report};
+  describe_plan(&d, outcome->choice.plan, 0);
+  describe_tests(&d, outcome);
+}

@@ -1,0 +1,97 @@
+/* Restructure one nest: plan and price, validate, emit. */
+#include "emitter.h"
+
+enum { LEAST_TRIPS = 8, MOST_DEMANDED_TRIPS = 32 };
+
+/* The most iterations that LOOP has, less one, where that is affine in the parameters. */
+static const lo_poly *longest_run(const lo_nest *nest, int loop) {
+  const lo_poly *later = lo_poly_sub(nest->arena, nest->loops[loop].upper, nest->loops[loop].lower);
+  for (int outer = nest->loops[loop].parent; later && outer >= 0;
+       outer = nest->loops[outer].parent) {
+    bool grows = lo_poly_at(later, LO_COUNTER(outer)) > 0;
+    later = lo_poly_substitute(nest->arena, later, LO_COUNTER(outer),
+                               grows ? nest->loops[outer].upper : nest->loops[outer].lower);
+  }
+  return later;
+}
+
+static void demand_trips(const lo_nest *nest, lo_poly_list *tests, int loop, int trips) {
+  const lo_poly *test = lo_poly_scale(nest->arena, longest_run(nest, loop), 1, 1 - trips);
+  if (!test || lo_domain_decide((lo_domain){0}, nest->facts, test) != LO_MAYBE)
+    return;
+  int64_t gap = 0;
+  for (int i = 0; i < tests->count; i++)
+    if (lo_poly_gap(test, tests->items[i], &gap)) {
+      tests->items[i] = gap < 0 ? test : tests->items[i];
+      return;
+    }
+  *LO_APPEND(nest->arena, tests->items, tests->count) = test;
+}
+
+/* The loops that make most of the gain must be long enough for it. */
+static lo_poly_list find_trip_tests(const lo_choice *choice) {
+  const lo_nest *nest = choice->nest;
+  lo_poly_list tests = {0};
+  lo_plan_list plans = lo_plan_nodes(nest->arena, choice->plan);
+  int deepest = 0;
+  for (int s = 0; s < nest->statement_count; s++) {
+    int depth = __builtin_popcount(lo_nest_around(nest, nest->statements[s].loop));
+    deepest = depth > deepest ? depth : deepest;
+  }
+  for (int i = 0; i < plans.count; i++) {
+    const lo_plan *kernel = plans.items[i];
+    if (kernel->kind != LO_PLAN_KERNEL || kernel->loop < 0 ||
+        nest->loops[nest->statements[kernel->order[0]].loop].depth + 1 < deepest)
+      continue;
+    int trips = kernel->vector ? 2 * lo_vector_lanes(nest, kernel->statements) : LEAST_TRIPS;
+    demand_trips(nest, &tests, kernel->loop,
+                 trips < LEAST_TRIPS           ? LEAST_TRIPS
+                 : trips > MOST_DEMANDED_TRIPS ? MOST_DEMANDED_TRIPS
+                                               : trips);
+    for (int j = 0; !kernel->vector && j < kernel->jam_count; j++)
+      demand_trips(nest, &tests, kernel->jams[j].loop, kernel->jams[j].factor);
+  }
+  return tests;
+}
+
+/* Reverse every sequence and every kernel, which breaks any dependence that they had put in order.
+ */
+static void spoil(const lo_choice *choice) {
+  lo_arena *arena = choice->nest->arena;
+  lo_plan_list plans = lo_plan_nodes(arena, choice->plan);
+  for (int i = 0; i < plans.count; i++) {
+    lo_plan *plan = (lo_plan *)plans.items[i];
+    const lo_plan **children = LO_NEW(arena, const lo_plan *, plan->child_count);
+    int *order = LO_NEW(arena, int, plan->statement_count);
+    for (int c = 0; c < plan->child_count; c++)
+      children[c] = plan->children[plan->child_count - 1 - c];
+    for (int s = 0; s < plan->statement_count; s++)
+      order[s] = plan->order[plan->statement_count - 1 - s];
+    plan->children = children;
+    plan->order = order;
+  }
+}
+
+lo_outcome lo_restructure(const lo_nest *nest, lo_policy policy, bool corrupt) {
+  lo_outcome outcome = {.choice = lo_choose_plan(nest, policy)};
+  outcome.reason = outcome.choice.reason;
+  if (outcome.reason)
+    return outcome;
+  if (corrupt)
+    spoil(&outcome.choice);
+  if (!policy.ignore_cost)
+    outcome.trip_tests = find_trip_tests(&outcome.choice);
+  lo_emitter e;
+  lo_start_emitter(&e, &outcome.choice);
+#ifdef LOOPOPT_HAVE_ISL
+  lo_domain tests = {outcome.trip_tests.items, outcome.trip_tests.count};
+  outcome.reason =
+      lo_validate_and_emit(&e, &outcome.choice, lo_domain_meet(nest->arena, nest->facts, tests));
+#else
+  outcome.reason = LO_REASON_NO_ISL;
+#endif
+  if (!outcome.reason && !lo_finish_code(&e, outcome.trip_tests))
+    outcome.reason = LO_REASON_TOO_LARGE;
+  outcome.code = e.code;
+  return outcome;
+}
