@@ -1,0 +1,16 @@
+/* { dg-options "-O3 +report=missed -fopt-info-vec-optimized-missed=info" } */
+/* { dg-require x86 } */
+/* { dg-scan compiler {note: loopopt: } 1 } */
+/* { dg-scan info {optimized: loopopt: 1 of 1 statement .*; GCC vectorized the loop$} 1 } */
+/* { dg-scan info {missed: loopopt: 0 of 1 statement .*\[recurrence\]; GCC did not} 1 } */
+int a[200];
+
+void good(void) {
+  for (int i = 0; i < 200; i++)
+    a[i] += 3;
+}
+
+void bad(void) {
+  for (int i = 1; i < 200; i++) /* { dg-note {loopopt: 0 of 1} } */
+    a[i] *= a[i - 1];
+}
