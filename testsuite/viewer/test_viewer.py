@@ -149,6 +149,10 @@ class Page(Case):
             (self.top / "k.c").write_bytes(saved)
             self.assertEqual(self.page()["loops"][0]["source"], rows)
 
+    def test_a_position_on_no_loop_keyword_gets_the_lines_around_it(self):
+        self.report({"f": [loop(3)]})
+        self.assertEqual([row[1] for row in self.page()["loops"][0]["source"]], list(range(1, 8)))
+
     def test_a_missing_source_is_named_and_a_moved_one_is_found(self):
         self.report({"f": [loop(), loop(file="gone.c")]}, directory="/built/elsewhere")
         shown = {each["file"]: len(each["source"]) for each in self.page()["loops"]}

@@ -34,6 +34,9 @@ def describe(copy: Copy) -> str:
     for edge in copy.dependences:
         arrow = edge.source, edge.sink, edge in cycles, edge.proved
         arrows.setdefault(arrow, set()).add(label(edge))
+    # One arrow joins two statements: that of a cycle if there is one, proved if it can be.
+    strongest = {arrow[:2]: arrow for arrow in sorted(arrows)}
+    arrows = {arrow: arrows[arrow] for arrow in strongest.values()}
     if len(arrows) > MOST_EDGES:
         arrows = {arrow: labels for arrow, labels in arrows.items() if arrow[2]}
     if not 0 < len(arrows) <= MOST_EDGES:

@@ -137,9 +137,9 @@ function dependences(loop) {
       order.length > 1 && make("p", `An order that respects them: ${order.join(", ")}.`),
       make("p.faint",
            svg ? "An arrow points to the statement that must wait, and its number counts " +
-                     "iterations. It waits to read a value, or to overwrite one that was read " +
-                     "(anti) or written (output). Thick red arrows form a cycle; dashed ones " +
-                     "could not be ruled out."
+                     "iterations (? if unknown). It waits to read a value, or to overwrite one " +
+                     "that was read (anti) or written (output). Thick red arrows form a cycle; " +
+                     "dashed ones could not be ruled out."
                : loop.graph === undefined && "The graph is too large to draw."));
 }
 

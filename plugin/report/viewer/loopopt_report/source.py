@@ -8,6 +8,8 @@ from pathlib import Path
 from .model import Copy, Position, Reference
 
 MOST_LINES = 80
+CONTEXT = 4
+LOOP_WORD = re.compile(r"\b(for|while|do)\b", re.IGNORECASE)
 # a[i][j] or p->row[b[i]].x: a name, then members and subscripts, one of them at least a subscript.
 MEMBERS = r"(?:(?:->|\.)\w+)*"
 ELEMENT = re.compile(rf"\w+(?:{MEMBERS}\[(?:[^][]|\[[^][]*])*])+{MEMBERS}")
@@ -75,6 +77,8 @@ class Sources:
         lines, first = self.lines(position.file), position.line
         if not 0 < first <= len(lines):
             return range(0)
+        if not LOOP_WORD.search(lines[first - 1]):  # a macro, or the exit test of an endless loop
+            return range(first - CONTEXT, first + CONTEXT + 1)
         margin, last = indentation(lines[first - 1]), first
         upwards = lines[first - 1].lstrip().startswith("}")  # the test of a do-while
         step = -1 if upwards else 1
