@@ -52,9 +52,15 @@ int lo_vector_lanes(const lo_nest *nest, lo_statement_set statements);
 /* What, other than a dependence, keeps NODE out of a vector loop over LOOP. */
 lo_reason lo_vector_obstacle(const lo_nest *nest, const lo_node *node, int loop);
 
-/* Fill in REPORT's statements, dependences, components and if_scalar for LOOP.  GRAPH holds all
-   the nest's dependences as written. */
+/* The lanes of the narrowest vectors worth using: a shorter distance makes a recurrence. */
+int lo_shortest_vector(const lo_nest *nest, lo_statement_set statements);
+
+/* Fill in REPORT's statements, dependences and components for LOOP.  GRAPH holds all the nest's
+   dependences as written. */
 void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *report_arena,
                    lo_loop_report *report);
+/* Then, for an innermost loop, its if_scalar.  Returns the call that is to blame, if one is. */
+const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_arena,
+                              lo_loop_report *report);
 
 #endif

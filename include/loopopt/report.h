@@ -91,6 +91,13 @@ typedef struct lo_watched_loop {
   int number;
 } lo_watched_loop;
 
+/* A reason with what it concerns. */
+typedef struct lo_cause {
+  lo_reason reason;
+  const char *detail;
+  lo_position position;
+} lo_cause;
+
 typedef struct lo_loop_report {
   int number; /* GCC's number for the loop */
   lo_position position;
@@ -119,7 +126,8 @@ typedef struct lo_loop_report {
   lo_reason reason;   /* why the loop was left as it is */
   const char *detail; /* completes the wording (the function called, the option), or NULL */
   lo_position reason_position;
-  lo_reason if_scalar; /* replaces `reason` in an innermost loop that GCC then leaves scalar */
+  lo_cause if_scalar; /* replaces `reason` in an innermost loop that GCC then leaves scalar */
+  lo_reason replaced; /* ... which is then kept here */
 
   lo_watched_loop *watched; /* the loop itself, or the loops that replace it */
   int watched_count;
@@ -148,6 +156,9 @@ typedef struct lo_unit_report {
   lo_function_report *functions;
   int function_count;
 } lo_unit_report;
+
+/* The component that is hardest to vectorize, if any is sequential. */
+const lo_component_report *lo_sequential_part(const lo_loop_report *loop);
 
 /* The stable names of the JSON report, and the words of the notes.  LO_REASON_NONE has neither. */
 const char *lo_reason_name(lo_reason reason);

@@ -40,5 +40,7 @@ typedef struct lo_excerpt {
 const char *lo_quote_reference(lo_arena *arena, lo_excerpt excerpt);
 const char *lo_quote_statement(lo_arena *arena, lo_excerpt excerpt);
 const char *lo_quote_loop(lo_arena *arena, lo_excerpt excerpt);
+/* The `for` or `while` whose parentheses hold the caret, or NULL. */
+const char *lo_find_loop_keyword(lo_excerpt excerpt);
 
 #endif

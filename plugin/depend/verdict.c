@@ -3,7 +3,7 @@
    The model's statements are finer than the user's: one that only computes a part of another counts
    as that other one here.  A variable's old value is never lost to its next, so only true
    dependences through variables are shown. */
-#include <stdlib.h>
+#include <string.h>
 
 #include "loopopt/depend.h"
 
@@ -16,6 +16,8 @@ typedef struct judge {
   const lo_dependence **edges;    /* beside report->dependences */
 } judge;
 
+enum { NARROWEST_VECTOR_BYTES = 16, USUAL_LANES = 4 };
+
 typedef enum evidence { CERTAIN, WITH_DISTANT, WITH_ASSUMED } evidence;
 
 static lo_position position_of(const judge *j, const lo_node *node) {
@@ -27,44 +29,112 @@ static int compare_positions(lo_position a, lo_position b) {
 }
 
 /* A store that GCC made has no position; the value that it stores may. */
-static lo_position statement_position(const judge *j, int s) {
-  const lo_statement *statement = &j->nest->statements[s];
+static const lo_position *own_position(const lo_statement *statement) {
   for (int n = statement->node_count - 1; n >= 0; n--) {
     const lo_node *node = &statement->nodes[n];
     if (node->op != LO_OP_NONE && node->op != LO_OP_EXTERNAL && node->source &&
         node->source->position.file)
-      return node->source->position;
+      return &node->source->position;
   }
-  return j->report->position;
+  return NULL;
 }
 
-/* GCC keeps `*p += x` in a variable and stores it too: that is one statement. */
-static int same_assignment(const judge *j, lo_statement_set inside, int s) {
-  const lo_statement *statements = j->nest->statements;
-  const lo_node *store = lo_statement_store(&statements[s]);
-  if (store->op != LO_OP_STORE || store->access->reference)
-    return s;
-  LO_EACH (t, inside) {
-    const lo_node *other = lo_statement_store(&statements[t]);
-    if (other->op == LO_OP_STORE && other->access->reference &&
-        !j->nest->arrays[store->access->array].name &&
-        statements[t].nodes[other->args[1]].origin == statements[s].nodes[store->args[1]].origin)
-      return t;
-  }
-  return s;
+static lo_position statement_position(const judge *j, int s) {
+  const lo_position *own = own_position(&j->nest->statements[s]);
+  return own ? *own : j->report->position;
 }
 
+static bool reads_array(const lo_statement *statement, int array) {
+  for (int n = 0; n < statement->node_count; n++)
+    if (statement->nodes[n].op == LO_OP_LOAD && statement->nodes[n].access->array == array)
+      return true;
+  return false;
+}
+
+static bool is_read(const judge *j, lo_statement_set among, int array) {
+  LO_EACH (s, among)
+    if (reads_array(&j->nest->statements[s], array))
+      return true;
+  return false;
+}
+
+/* Whether the statement S is only GCC's bookkeeping for the assignment T. */
+static bool is_part_of(const judge *j, lo_statement_set inside, int s, int t) {
+  const lo_statement *part = &j->nest->statements[s], *whole = &j->nest->statements[t];
+  const lo_node *store = lo_statement_store(part), *other = lo_statement_store(whole);
+  if (store->op != LO_OP_STORE || other->op != LO_OP_STORE || !own_position(whole))
+    return false;
+  int array = store->access->array;
+  /* A variable's first value, or its way back into memory. */
+  if (!own_position(part) && part->loop != whole->loop)
+    return array == other->access->array || reads_array(part, other->access->array);
+  if (store->access->reference || part->loop != whole->loop)
+    return false;
+  /* `*p += x`, kept in a variable and stored too. */
+  if (other->access->reference && !j->nest->arrays[array].name &&
+      whole->nodes[other->args[1]].origin == part->nodes[store->args[1]].origin)
+    return true;
+  /* A second copy of a variable, for use after the loop. */
+  return !other->access->reference && !is_read(j, inside, array) &&
+         is_read(j, inside, other->access->array) &&
+         !compare_positions(statement_position(j, s), statement_position(j, t));
+}
+
+static void find_owners(const judge *j, lo_statement_set inside, int *owners) {
+  LO_EACH (s, inside)
+    owners[s] = inside >> j->nest->statements[s].owner & 1 ? j->nest->statements[s].owner : s;
+  LO_EACH (s, inside)
+    LO_EACH (t, inside) {
+      int whole = owners[t];
+      if (owners[s] != s || whole == s || j->nest->statements[t].owner != t ||
+          !is_part_of(j, inside, s, t))
+        continue;
+      LO_EACH (u, inside)
+        owners[u] = owners[u] == s ? whole : owners[u];
+    }
+}
+
+/* One position for each line, in order. */
 static void add_position(judge *j, lo_statement_report *statement, lo_position position) {
   for (int i = 0; i < statement->position_count; i++)
     if (statement->positions[i].line == position.line)
       return;
-  *LO_APPEND(j->arena, statement->positions, statement->position_count) = position;
+  int at = statement->position_count;
+  LO_APPEND(j->arena, statement->positions, statement->position_count);
+  for (; at > 0 && statement->positions[at - 1].line > position.line; at--)
+    statement->positions[at] = statement->positions[at - 1];
+  statement->positions[at] = position;
+}
+
+static bool is_computed_in(const lo_node *value, int loop) {
+  return value->op != LO_OP_NONE && value->loop == loop && value->source &&
+         value->source->position.file && !value->access;
+}
+
+/* GCC merges the assignments on the sides of a branch, and successive ones to a variable. */
+static void add_merged(judge *j, const lo_statement *statement, lo_statement_report *report) {
+  const lo_node *store = lo_statement_store(statement);
+  if (store->op != LO_OP_STORE)
+    return;
+  const char *variable =
+      store->access->reference ? NULL : j->nest->arrays[store->access->array].name;
+  bool *stored = LO_NEW(j->nest->arena, bool, statement->node_count);
+  stored[store->args[1]] = true;
+  for (int n = statement->node_count - 2; n >= 0; n--) {
+    const lo_node *node = &statement->nodes[n];
+    if (stored[n] && node->op == LO_OP_SELECT && !node->source)
+      stored[node->args[1]] = stored[node->args[2]] = true;
+    if (is_computed_in(node, statement->loop) &&
+        ((stored[n] && n != store->args[1] && (variable || !node->source->name)) ||
+         (variable && node->source->name && strcmp(variable, node->source->name) == 0)))
+      add_position(j, report, node->source->position);
+  }
 }
 
 static void number_statements(judge *j, lo_statement_set inside) {
   int owners[LO_MAX_STATEMENTS], order[LO_MAX_STATEMENTS], count = 0;
+  find_owners(j, inside, owners);
   LO_EACH (s, inside) {
-    owners[s] = same_assignment(j, inside, j->nest->statements[s].owner);
     if (owners[s] != s)
       continue;
     int at = count++;
@@ -77,22 +147,17 @@ static void number_statements(judge *j, lo_statement_set inside) {
   j->report->statements = LO_NEW(j->arena, lo_statement_report, count);
   j->report->statement_count = count;
   for (int i = 0; i < count; i++) {
-    const lo_statement *statement = &j->nest->statements[order[i]];
-    lo_statement_report *report = &j->report->statements[i];
-    add_position(j, report, statement_position(j, order[i]));
-    /* Assignments on the sides of a branch that GCC merged into one store. */
-    for (int n = 0; n < statement->node_count; n++) {
-      const lo_node *choice = &statement->nodes[n];
-      for (int side = 1; choice->op == LO_OP_SELECT && !choice->source && side <= 2; side++) {
-        const lo_node *value = &statement->nodes[choice->args[side]];
-        if (value->loop == statement->loop && value->source && value->source->position.file &&
-            !value->access)
-          add_position(j, report, value->source->position);
-      }
-    }
+    add_position(j, &j->report->statements[i], statement_position(j, order[i]));
+    add_merged(j, &j->nest->statements[order[i]], &j->report->statements[i]);
     LO_EACH (s, inside)
       j->numbers[s] = owners[s] == order[i] ? i : j->numbers[s];
   }
+}
+
+/* The model may keep a variable in the element that it ends up in; the user's code does not. */
+static bool is_variable(const lo_node *node) {
+  return !node->access->reference ||
+         (node->source && node->source->op != LO_OP_LOAD && node->source->op != LO_OP_STORE);
 }
 
 static lo_reference_report reference(const judge *j, int s, int n) {
@@ -133,6 +198,13 @@ static bool is_shown(const judge *j, const lo_dependence *d) {
   if (d->carrier >= 0 && d->carrier < j->loop)
     return false;
   if (d->doubt && j->nest->region->loops[j->loop].independent && d->carrier == j->loop)
+    return false;
+  const lo_node *source = &j->nest->statements[d->from].nodes[d->source];
+  bool alive =
+      d->carrier < 0 || !(lo_access_loops(j->nest, (is_variable(sink) ? sink : source)->access) &
+                          LO_LOOP_BIT(d->carrier));
+  if (alive && (is_variable(source) || (is_variable(sink) && d->doubt)) &&
+      (d->doubt || d->kind != LO_DEPENDENCE_TRUE))
     return false;
   return (d->carrier >= 0 || j->numbers[d->from] != j->numbers[d->to]) &&
          (sink->access->reference || d->kind == LO_DEPENDENCE_TRUE);
@@ -179,7 +251,7 @@ static void add_dependence(judge *j, const lo_dependence *d) {
 static bool counts(const judge *j, const lo_dependence *d, evidence level) {
   if (d->doubt)
     return level == WITH_ASSUMED;
-  return level != CERTAIN || d->carrier != j->loop || d->distance < (j->lanes > 1 ? j->lanes : 4);
+  return level != CERTAIN || d->carrier != j->loop || d->distance < j->lanes;
 }
 
 static int find_components(const judge *j, lo_statement_set members, evidence level,
@@ -189,6 +261,31 @@ static int find_components(const judge *j, lo_statement_set members, evidence le
     if (counts(j, j->edges[i], level))
       successors[j->numbers[j->edges[i]->from]] |= LO_STATEMENT_BIT(j->numbers[j->edges[i]->to]);
   return lo_components(successors, members, components);
+}
+
+/* Whether STATEMENT either keeps what LOAD reads or replaces it, going by other values only. */
+static bool keeps_or_replaces(const judge *j, const lo_statement *statement, int load) {
+  bool *carries = LO_NEW(j->nest->arena, bool, statement->node_count);
+  carries[load] = true;
+  for (int n = load + 1; n < statement->node_count - 1; n++) {
+    const lo_node *node = &statement->nodes[n];
+    for (int i = 0; node->op != LO_OP_NONE && i < LO_MAX_OPERANDS; i++) {
+      if (node->args[i] < 0 || !carries[node->args[i]])
+        continue;
+      if (node->op != LO_OP_SELECT || i == 0)
+        return false;
+      carries[n] = true;
+    }
+  }
+  return true;
+}
+
+static lo_reason classify(const judge *j, const lo_dependence *d) {
+  const lo_statement *statement = &j->nest->statements[d->to];
+  if (d->from == d->to && is_variable(&statement->nodes[d->sink]) &&
+      keeps_or_replaces(j, statement, d->sink))
+    return LO_REASON_REDUCTION;
+  return lo_classify_cycle(j->nest, statement, d->sink);
 }
 
 /* What stops MEMBERS, going by the dependences that count at LEVEL. */
@@ -215,16 +312,51 @@ static lo_reason obstacle(const judge *j, lo_statement_set members, evidence lev
     else if (alone && d->kind == LO_DEPENDENCE_OUTPUT)
       own = LO_REASON_OUTPUT_DEPENDENCE;
     else if (alone && is_fixed_place(j, d))
-      own = lo_classify_cycle(j->nest, &j->nest->statements[d->to], d->sink);
+      own = classify(j, d);
     if (own && (!reason || reason == LO_REASON_OUTPUT_DEPENDENCE || own == LO_REASON_RECURRENCE))
       reason = own;
   }
   return reason;
 }
 
+/* Whether the node LOAD feeds a subscript in STATEMENT. */
+static bool feeds_subscript(const judge *j, const lo_statement *statement, int load) {
+  bool *fed = LO_NEW(j->nest->arena, bool, statement->node_count);
+  fed[load] = true;
+  for (int n = load + 1; n < statement->node_count; n++) {
+    const lo_node *node = &statement->nodes[n];
+    for (int i = node->op == LO_OP_SELECT; node->op != LO_OP_NONE && i < LO_MAX_OPERANDS; i++)
+      fed[n] |= node->args[i] >= 0 && fed[node->args[i]] && (i == 0 || !node->access);
+    if (fed[n] && node->access)
+      return true;
+  }
+  return false;
+}
+
+/* What MEMBERS, which carry a variable round the loop, are when another statement uses it too. */
+static lo_reason with_other_uses(const judge *j, lo_statement_set members, lo_reason reason) {
+  bool shared = false, subscripts = false;
+  for (int i = 0; i < j->report->dependence_count; i++) {
+    const lo_dependence_report *d = &j->report->dependences[i];
+    if (!(members >> d->from.statement & 1) || d->from.statement == d->to.statement ||
+        !(d->scalar || d->kind == LO_DEPENDENCE_CONTROL))
+      continue;
+    const lo_statement *user = &j->nest->statements[j->edges[i]->to];
+    shared |= !(members >> d->to.statement & 1) || reason == LO_REASON_RECURRENCE;
+    subscripts |= feeds_subscript(j, user, j->edges[i]->sink);
+  }
+  if (!shared || reason == LO_REASON_OUTPUT_DEPENDENCE)
+    return reason;
+  return subscripts                       ? LO_REASON_MOVING_SUBSCRIPT
+         : reason == LO_REASON_RECURRENCE ? reason
+                                          : LO_REASON_PARTIAL_RESULTS;
+}
+
 static lo_component_report judge_component(const judge *j, lo_statement_set members) {
   lo_component_report component = {.verdict = LO_VERDICT_SEQUENTIAL,
                                    .reason = obstacle(j, members, CERTAIN)};
+  if (component.reason)
+    component.reason = with_other_uses(j, members, component.reason);
   LO_EACH (s, members)
     *LO_APPEND(j->arena, component.statements, component.statement_count) = s;
   if (component.reason && component.reason != LO_REASON_REDUCTION)
@@ -240,45 +372,13 @@ static lo_component_report judge_component(const judge *j, lo_statement_set memb
   return component;
 }
 
-/* The likeliest cause, should GCC leave the loop scalar. */
-static lo_reason likeliest_cause(const judge *j, lo_statement_set inside) {
-  const lo_nest *nest = j->nest;
-  lo_reason assumed = LO_REASON_NONE, scattered = LO_REASON_NONE;
-  for (int i = 0; i < j->report->component_count; i++) {
-    const lo_component_report *component = &j->report->components[i];
-    if (component->verdict == LO_VERDICT_SEQUENTIAL)
-      return component->reason;
-    assumed = component->verdict == LO_VERDICT_ASSUMED ? component->reason : assumed;
-  }
-  for (int i = 0; i < j->report->dependence_count; i++)
-    if (j->report->dependences[i].scalar && j->edges[i]->carrier == j->loop &&
-        j->edges[i]->from != j->edges[i]->to &&
-        j->numbers[j->edges[i]->from] != j->numbers[j->edges[i]->to])
-      return LO_REASON_CARRIED_VALUE;
-  LO_EACH (s, inside)
-    for (int n = 0; n < nest->statements[s].node_count; n++) {
-      const lo_node *node = &nest->statements[s].nodes[n];
-      lo_reason reason =
-          node->loop == j->loop ? lo_vector_obstacle(nest, node, j->loop) : LO_REASON_NONE;
-      if (reason)
-        return reason;
-      if (node->op != LO_OP_LOAD && node->op != LO_OP_STORE)
-        continue;
-      const lo_poly *stride =
-          lo_poly_coefficient(nest->arena, node->access->offset, LO_COUNTER(j->loop));
-      if (!lo_poly_is_constant(stride) ||
-          llabs(lo_poly_at(stride, 0)) > 4 * (int64_t)node->type->size)
-        scattered = LO_REASON_SCATTERED_ACCESS;
-    }
-  const lo_poly *later =
-      lo_poly_sub(nest->arena, nest->loops[j->loop].upper, nest->loops[j->loop].lower);
-  if (lo_poly_is_constant(later) && lo_poly_at(later, 0) + 1 < j->lanes)
-    return LO_REASON_FEW_ITERATIONS;
-  if (assumed && (assumed != LO_REASON_MAY_ALIAS || !nest->region->target.frugal))
-    return assumed;
-  return scattered                     ? scattered
-         : nest->region->target.frugal ? LO_REASON_COST_MODEL
-                                       : LO_REASON_GCC_DECLINED;
+int lo_shortest_vector(const lo_nest *nest, lo_statement_set statements) {
+  int lanes = lo_vector_lanes(nest, statements), bytes = nest->region->target.vector_bytes;
+  if (lanes == 1)
+    return USUAL_LANES;
+  for (; bytes > NARROWEST_VECTOR_BYTES && lanes > 2; bytes /= 2)
+    lanes /= 2;
+  return lanes;
 }
 
 void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *report_arena,
@@ -288,7 +388,7 @@ void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *repo
              .arena = report_arena,
              .report = report,
              .loop = loop,
-             .lanes = lo_vector_lanes(nest, inside),
+             .lanes = lo_shortest_vector(nest, inside),
              .edges = LO_NEW(nest->arena, const lo_dependence *, graph.count)};
   number_statements(&j, inside);
   for (int i = 0; i < graph.count; i++) {
@@ -303,6 +403,4 @@ void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *repo
   report->components = LO_NEW(report_arena, lo_component_report, report->component_count);
   for (int i = 0; i < report->component_count; i++)
     report->components[i] = judge_component(&j, components[i]);
-  if (report->innermost)
-    report->if_scalar = likeliest_cause(&j, inside);
 }

@@ -103,6 +103,7 @@ public:
   marks_pass() : gimple_opt_pass(describe_pass("*loopopt-marks", PROP_loops), g) {}
 
   unsigned execute(function *fn) override {
+    note_source_exits(fn);
     // Inlined, the function's loops would be out of the attribute's reach.
     tree attributes = DECL_ATTRIBUTES(fn->decl);
     if (lookup_attribute("loopopt", attributes) && !lookup_attribute("always_inline", attributes))

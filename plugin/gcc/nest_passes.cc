@@ -1,7 +1,7 @@
 // The passes `vectorize` and `restructure`: lift the largest nests that fit, then judge or plan
 // them.
 #include "compat.h"
-#include "nests.h"
+#include "loop_reports.h"
 
 namespace loopopt {
 namespace {
@@ -13,21 +13,6 @@ struct nest_deleter {
   }
 };
 using owned_nest = std::unique_ptr<lifted_nest, nest_deleter>;
-
-// Call VISIT on FN's loops, each before those inside it, which are skipped if it returns false.
-template <typename Visit> void walk_loops(function *fn, Visit visit) {
-  for (std::vector<class loop *> pending = {loops_for_fn(fn)->tree_root}; !pending.empty();) {
-    class loop *loop = pending.back();
-    pending.pop_back();
-    if (loop_outer(loop) && !visit(loop))
-      continue;
-    size_t start = pending.size();
-    for (class loop *inner = loop->inner; inner; inner = inner->next)
-      pending.push_back(inner);
-    std::sort(pending.begin() + long(start), pending.end(),
-              [](class loop *a, class loop *b) { return a->num > b->num; });
-  }
-}
 
 owned_nest lift(class loop *root, bool described, lo_reason *reason) {
   owned_nest nest(new lifted_nest());
@@ -41,72 +26,6 @@ owned_nest lift(class loop *root, bool described, lo_reason *reason) {
             : refusal.loop > 0 ? LO_REASON_INNER_BOUNDS
                                : refusal.reason;
   return nest->model ? std::move(nest) : nullptr;
-}
-
-// The reports of a function's loops, by loop number.  Empty if no report is wanted.
-class loop_reports {
-public:
-  explicit loop_reports(pass_context &context) : context(context) {
-    if (!context.reporting)
-      return;
-    lo_function_report *report = context.report;
-    if (!report->loop_count)
-      walk_loops(context.fn, [this](class loop *loop) { return start(loop), true; });
-    by_number.resize(number_of_loops(context.fn));
-    for (int i = 0; i < report->loop_count; i++)
-      by_number[report->loops[i].number] = &report->loops[i];
-  }
-
-  lo_loop_report *of(const class loop *loop) const {
-    return size_t(loop->num) < by_number.size() ? by_number[loop->num] : nullptr;
-  }
-
-  void refuse(const class loop *loop, obstacle why, const char *detail = nullptr) const {
-    lo_loop_report *report = of(loop);
-    if (!report)
-      return;
-    tree callee = why.statement && is_gimple_call(why.statement) ? gimple_call_fndecl(why.statement)
-                                                                 : NULL_TREE;
-    if (callee && why.reason != LO_REASON_VOLATILE) {
-      const char *name = lang_hooks.decl_printable_name(DECL_ORIGIN(callee), 1);
-      name += strncmp(name, "__builtin_", strlen("__builtin_")) ? 0 : strlen("__builtin_");
-      detail = lo_format(context.report_arena, "%.*s", int(strcspn(name, ".")), name);
-    }
-    report->reason = why.reason;
-    report->detail = detail;
-    report->reason_position =
-        position_of(why.statement ? gimple_location(why.statement) : UNKNOWN_LOCATION);
-  }
-
-private:
-  pass_context &context;
-  std::vector<lo_loop_report *> by_number;
-
-  void start(class loop *loop) {
-    lo_arena *arena = context.report_arena;
-    lo_loop_report *report = LO_APPEND(arena, context.report->loops, context.report->loop_count);
-    profile_count count = loop->header->count;
-    report->number = loop->num;
-    report->position = position_of(location_of(loop));
-    report->depth = int(loop_depth(loop));
-    report->innermost = !loop->inner;
-    if (const char *index = index_name(loop))
-      report->index = lo_format(arena, "%s", index);
-    report->profiled =
-        profile_status_for_fn(context.fn) == PROFILE_READ && count.ipa().initialized_p();
-    report->weight =
-        report->profiled
-            ? double(count.ipa().to_gcov_type())
-            : count.to_sreal_scale(ENTRY_BLOCK_PTR_FOR_FN(context.fn)->count).to_double();
-    LO_APPEND(arena, report->watched, report->watched_count)->number = loop->num;
-  }
-};
-
-bool vectorizer_is_off() {
-  bool chosen =
-      global_options_set.x_flag_tree_loop_vectorize || global_options_set.x_flag_tree_vectorize;
-  return !flag_tree_loop_vectorize &&
-         (chosen || vectorizes_at_o2 || DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl));
 }
 
 // The option that rules restructuring out in the whole function, or null.
@@ -166,9 +85,10 @@ public:
       if (obstacles[loop->num].reason)
         reports.refuse(loop, obstacles[loop->num]);
       else if (option || directed[loop->num])
-        rule_out(loop, option ? LO_REASON_DISABLED_BY_FLAG : LO_REASON_DISABLED_IN_SOURCE, option);
+        reports.rule_out(loop, option ? LO_REASON_DISABLED_BY_FLAG : LO_REASON_DISABLED_IN_SOURCE,
+                         option);
       else if (!optimize_loop_nest_for_speed_p(loop))
-        rule_out(loop, LO_REASON_COLD, nullptr);
+        reports.rule_out(loop, LO_REASON_COLD, nullptr);
       else
         return !plan(loop);
       return true;
@@ -185,16 +105,6 @@ private:
   pass_context &context;
   loop_reports reports;
   std::vector<planned_nest> planned;
-
-  void rule_out(class loop *loop, lo_reason reason, const char *option) {
-    lo_loop_report *report = reports.of(loop);
-    if (!report || report->reason)
-      return;
-    reports.refuse(loop, {reason, nullptr}, option);
-    // A cause that the vectorizer's own rules explain stands; a guess does not.
-    if (report->if_scalar == LO_REASON_GCC_DECLINED || report->if_scalar == LO_REASON_COST_MODEL)
-      report->if_scalar = LO_REASON_NONE;
-  }
 
   // Whether the nest at ROOT is settled, so that the loops inside it need no plans of their own.
   bool plan(class loop *root) {
@@ -242,22 +152,7 @@ private:
     std::vector<new_loop> made =
         emit_nest(nest, next.outcome.code, context.options->count_versions);
     context.report->stats.restructured++;
-    for (int i = 0; context.reporting && i < nest.model->loop_count; i++) {
-      lo_loop_report *report = reports.of(nest.loops[i]);
-      reports.refuse(nest.loops[i], {});
-      report->applied = next.outcome.choice.applied;
-      report->watched_count = 0;
-      for (new_loop one : made) {
-        bool inside = false;
-        LO_EACH (from, one.head->loops)
-          inside |= (nest.model->loops[from].around & LO_LOOP_BIT(i)) != 0;
-        if (inside && !one.head->minor && one.head->role != LO_ROLE_LEFT_OVER)
-          LO_APPEND(context.report_arena, report->watched, report->watched_count)->number =
-              one.loop->num;
-      }
-      if (i == 0)
-        lo_describe(&next.outcome, context.report_arena, report);
-    }
+    reports.replace(nest, next.outcome, made);
   }
 };
 
@@ -275,10 +170,7 @@ unsigned run_vectorize(pass_context &context) {
       reports.refuse(loop, why);
       return true;
     }
-    lo_graph graph =
-        lo_find_dependences(nest->model, {lo_statements_in(nest->model, 0), 0, {}, true});
-    for (int i = 0; i < nest->model->loop_count; i++)
-      lo_judge_loop(nest->model, graph, i, context.report_arena, reports.of(nest->loops[i]));
+    reports.judge(*nest);
     return false;
   });
   return 0;

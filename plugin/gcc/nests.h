@@ -29,6 +29,10 @@ std::vector<obstacle> screen_loops(function *fn);
 // The one scalar load or store that STATEMENT makes, or null.
 tree reference_of(gimple *statement);
 
+// exits.cc: for a loop without a single exit, and for one whose iterations cannot be counted.
+obstacle explain_exits(class loop *loop);
+obstacle explain_exit_test(class loop *loop);
+
 // region.cc.  Null if the nest is past a limit or its blocks have no topological order.  With
 // DESCRIBED, values get the names and positions that a report needs.
 const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described,

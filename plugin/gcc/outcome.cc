@@ -8,33 +8,41 @@
 namespace loopopt {
 namespace {
 
+bool is_temporary(tree value, const char *prefix) {
+  return value && TREE_CODE(value) == SSA_NAME && SSA_NAME_IDENTIFIER(value) &&
+         (!SSA_NAME_VAR(value) || DECL_ARTIFICIAL(SSA_NAME_VAR(value))) &&
+         strncmp(IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(value)), prefix, strlen(prefix)) == 0;
+}
+
 // The vectorizer's names tell its vectors from those that the user wrote.
 bool made_by_vectorizer(tree value) {
   if (value && (TREE_CODE(value) == MEM_REF || TREE_CODE(value) == TARGET_MEM_REF))
     value = TREE_OPERAND(value, 0);
-  if (!value || TREE_CODE(value) != SSA_NAME || !SSA_NAME_IDENTIFIER(value))
-    return false;
-  tree type = TREE_TYPE(value);
-  const char *name = IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(value));
-  bool temporary = !SSA_NAME_VAR(value) || DECL_ARTIFICIAL(SSA_NAME_VAR(value));
-  return temporary && (VECTOR_TYPE_P(type) || POINTER_TYPE_P(type)) &&
-         strncmp(name, "vect", strlen("vect")) == 0;
+  return is_temporary(value, "vect") &&
+         (VECTOR_TYPE_P(TREE_TYPE(value)) || POINTER_TYPE_P(TREE_TYPE(value)));
+}
+
+// To keep a sum in order, the vectorizer takes its vectors apart and adds one lane at a time.
+bool adds_in_order(gimple *statement) {
+  tree result = gimple_get_lhs(statement);
+  return (is_temporary(result, "stmp") && SCALAR_FLOAT_TYPE_P(TREE_TYPE(result))) ||
+         gimple_call_internal_p(statement, IFN_FOLD_LEFT_PLUS) ||
+         gimple_call_internal_p(statement, IFN_MASK_FOLD_LEFT_PLUS);
 }
 
 // Indexed by loop number.  A loop counts as vectorized if one inside it is.
-std::vector<bool> find_vector_loops(function *fn) {
-  std::vector<bool> found(number_of_loops(fn));
+std::vector<lo_vectorized> find_vector_loops(function *fn) {
+  std::vector<lo_vectorized> found(number_of_loops(fn), LO_VECTORIZED_NO);
   basic_block block;
-  FOR_EACH_BB_FN (block, fn) {
+  FOR_EACH_BB_FN (block, fn)
     for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      if (!made_by_vectorizer(gimple_get_lhs(gsi_stmt(at))))
-        continue;
-      for (class loop *loop = block->loop_father; loop && !found[loop->num];
-           loop = loop_outer(loop))
-        found[loop->num] = true;
-      break;
+      class loop *loop = block->loop_father;
+      if (!loop->inner && adds_in_order(gsi_stmt(at)))
+        found[loop->num] = LO_VECTORIZED_PARTLY;
+      if (made_by_vectorizer(gimple_get_lhs(gsi_stmt(at))))
+        for (; loop && found[loop->num] == LO_VECTORIZED_NO; loop = loop_outer(loop))
+          found[loop->num] = LO_VECTORIZED_YES;
     }
-  }
   return found;
 }
 
@@ -44,30 +52,67 @@ lo_vectorized combine(lo_vectorized a, lo_vectorized b) {
   return a == b ? a : LO_VECTORIZED_PARTLY;
 }
 
-lo_vectorized fate_of(int number, const loop_copies &copies, const std::vector<bool> &vectorized) {
+lo_vectorized fate_of(int number, const loop_copies &copies,
+                      const std::vector<lo_vectorized> &vectorized) {
   if (!copies.count(number))
     return LO_VECTORIZED_UNKNOWN;
   for (std::vector<int> pending = {number}; !pending.empty();) {
     int copy = pending.back();
     pending.pop_back();
-    if (vectorized[copy])
-      return LO_VECTORIZED_YES;
+    if (vectorized[copy] != LO_VECTORIZED_NO)
+      return vectorized[copy];
     pending.insert(pending.end(), copies.at(copy).begin(), copies.at(copy).end());
   }
   return LO_VECTORIZED_NO;
 }
 
+// Whether the reason for not restructuring LOOP tells the user less than why it stays scalar.
+bool gives_way(const lo_loop_report &loop) {
+  switch (loop.reason) {
+  case LO_REASON_DISABLED_BY_FLAG:
+  case LO_REASON_DISABLED_IN_SOURCE:
+    // Left to decide, loopopt might have overcome these.
+    return loop.if_scalar.reason != LO_REASON_GCC_DECLINED &&
+           loop.if_scalar.reason != LO_REASON_COST_MODEL;
+  case LO_REASON_EXCESS_PRECISION:
+  case LO_REASON_BISECT_LIMIT:
+  case LO_REASON_TOO_LARGE:
+  case LO_REASON_QUOTA:
+  case LO_REASON_PLAN_REJECTED:
+  case LO_REASON_NO_ISL:
+    return false;
+  default:
+    return true;
+  }
+}
+
+void set_reason(lo_loop_report &loop, lo_cause cause) {
+  loop.reason = cause.reason;
+  loop.detail = cause.detail;
+  loop.reason_position = cause.position;
+}
+
 void settle_reason(lo_loop_report &loop) {
-  lo_reason reason = loop.reason;
-  if (loop.innermost && loop.vectorized == LO_VECTORIZED_NO && loop.if_scalar)
-    reason = loop.if_scalar;
-  else if (loop.vectorized == LO_VECTORIZED_YES && !loop.applied)
-    reason = LO_REASON_NONE;
-  if (reason == loop.reason)
+  bool scalar = loop.vectorized == LO_VECTORIZED_NO ||
+                (loop.vectorized == LO_VECTORIZED_PARTLY && !loop.applied);
+  if (loop.innermost && scalar && loop.if_scalar.reason && gives_way(loop)) {
+    loop.replaced = loop.reason;
+    set_reason(loop, loop.if_scalar);
+  } else if (loop.vectorized == LO_VECTORIZED_YES && loop.reason != LO_REASON_PLAN_REJECTED) {
+    set_reason(loop, {});
+  }
+}
+
+// Lead from OUTER to INNER, if that is why it cannot be analysed.
+void blame_inner_loop(lo_arena *arena, lo_loop_report &outer, const lo_loop_report &inner) {
+  if ((outer.reason != LO_REASON_INNER_LOOP && outer.reason != LO_REASON_INNER_BOUNDS) ||
+      outer.detail || inner.statement_count || !inner.reason ||
+      inner.reason == LO_REASON_INNER_LOOP || inner.if_scalar.reason)
     return;
-  loop.reason = reason;
-  loop.detail = nullptr;
-  loop.reason_position = {};
+  set_reason(outer,
+             {LO_REASON_INNER_LOOP,
+              lo_format(arena, "line %d: %s", inner.position.line, lo_reason_name(inner.reason)),
+              inner.position});
 }
 
 } // namespace
@@ -93,14 +138,17 @@ loop_copies find_loop_copies(function *fn) {
   return copies;
 }
 
-void record_outcome(function *fn, const loop_copies &copies, lo_function_report *report) {
-  std::vector<bool> vectorized = find_vector_loops(fn);
+void record_outcome(pass_context &context, const loop_copies &copies) {
+  lo_function_report *report = context.report;
+  std::vector<lo_vectorized> vectorized = find_vector_loops(context.fn);
   // Backwards, so that the loops inside one are done before it.
   for (int i = report->loop_count - 1; i >= 0; i--) {
     lo_loop_report &loop = report->loops[i];
     lo_vectorized inside = LO_VECTORIZED_UNKNOWN;
-    for (int j = i + 1; j < report->loop_count && report->loops[j].depth > loop.depth; j++)
+    for (int j = i + 1; j < report->loop_count && report->loops[j].depth > loop.depth; j++) {
       inside = combine(inside, report->loops[j].vectorized);
+      blame_inner_loop(context.report_arena, loop, report->loops[j]);
+    }
     lo_vectorized own = LO_VECTORIZED_UNKNOWN;
     for (int j = 0; j < loop.watched_count; j++)
       own = combine(own, fate_of(loop.watched[j].number, copies, vectorized));

@@ -148,7 +148,7 @@ public:
     unit.reached_loops = true;
     if (state_of(fn).report.loop_count)
       run_with_context(fn, false, [](pass_context &context) {
-        record_outcome(context.fn, copies_before_vectorizer, context.report);
+        record_outcome(context, copies_before_vectorizer);
         publish_function(context);
         return 0U;
       });

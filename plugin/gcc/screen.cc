@@ -10,6 +10,27 @@ bool is_scalar(tree type) {
          (POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))));
 }
 
+lo_reason screen_type(tree type) {
+  return is_scalar(type)       ? LO_REASON_NONE
+         : VECTOR_TYPE_P(type) ? LO_REASON_ALREADY_VECTOR
+                               : LO_REASON_AGGREGATE;
+}
+
+// Whether errno is all the memory that a call of a built-in function touches.
+bool only_sets_errno(gcall *call) {
+  if (!flag_errno_math || !gimple_vdef(call) || !gimple_call_num_args(call) ||
+      strstr(IDENTIFIER_POINTER(DECL_NAME(gimple_call_fndecl(call))), "lgamma"))
+    return false;
+  bool real = false;
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
+    tree type = TREE_TYPE(gimple_call_arg(call, i));
+    if (!SCALAR_FLOAT_TYPE_P(type) && !INTEGRAL_TYPE_P(type))
+      return false;
+    real |= SCALAR_FLOAT_TYPE_P(type);
+  }
+  return real;
+}
+
 lo_reason screen_reference(tree reference) {
   tree base = get_base_address(reference);
   if (contains_bitfld_component_ref_p(reference))
@@ -39,11 +60,7 @@ lo_reason screen_call(gcall *call) {
   const char *name = IDENTIFIER_POINTER(DECL_NAME(callee));
   if (strstr(name, "__atomic") == name || strstr(name, "__sync") == name)
     return LO_REASON_VOLATILE;
-  bool mathematical =
-      gimple_call_num_args(call) && SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0)));
-  return flag_errno_math && mathematical && associated_internal_fn(callee) == IFN_SQRT
-             ? LO_REASON_MATH_ERRNO
-             : LO_REASON_CALL;
+  return only_sets_errno(call) ? LO_REASON_MATH_ERRNO : LO_REASON_CALL;
 }
 
 lo_reason screen_assignment(gassign *assign) {
@@ -64,6 +81,9 @@ lo_reason screen_assignment(gassign *assign) {
 lo_reason screen_statement(function *fn, gimple *statement) {
   if (is_gimple_debug(statement) || gimple_clobber_p(statement))
     return LO_REASON_NONE;
+  tree result = gimple_get_lhs(statement);
+  if (result && VECTOR_TYPE_P(TREE_TYPE(result)))
+    return LO_REASON_ALREADY_VECTOR;
   lo_reason reason = LO_REASON_NONE;
   switch (gimple_code(statement)) {
   case GIMPLE_NOP:
@@ -73,9 +93,10 @@ lo_reason screen_statement(function *fn, gimple *statement) {
     return FORCED_LABEL(gimple_label_label(as_a<glabel *>(statement))) ? LO_REASON_IRREGULAR_CONTROL
                                                                        : LO_REASON_NONE;
   case GIMPLE_COND:
-    reason =
-        is_scalar(TREE_TYPE(gimple_cond_lhs(statement))) ? LO_REASON_NONE : LO_REASON_AGGREGATE;
+    reason = screen_type(TREE_TYPE(gimple_cond_lhs(statement)));
     break;
+  case GIMPLE_SWITCH:
+    return LO_REASON_SWITCH;
   case GIMPLE_ASM:
     return LO_REASON_INLINE_ASM;
   case GIMPLE_CALL:
@@ -91,29 +112,31 @@ lo_reason screen_statement(function *fn, gimple *statement) {
   return !reason && stmt_could_throw_p(fn, statement) ? LO_REASON_MAY_THROW : reason;
 }
 
-obstacle screen_block(function *fn, basic_block block) {
-  for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+// An obstacle that a flag removes is named only if there is no other, so that its remedy holds.
+bool is_final(obstacle found) {
+  return found.reason && found.reason != LO_REASON_MATH_ERRNO;
+}
+
+void add_obstacle(obstacle &found, obstacle next) {
+  if (!found.reason || (!is_final(found) && is_final(next)))
+    found = next;
+}
+
+void screen_block(function *fn, basic_block block, obstacle &found) {
+  for (auto at = gsi_start_bb(block); !gsi_end_p(at) && !is_final(found); gsi_next(&at))
     if (lo_reason reason = screen_statement(fn, gsi_stmt(at)))
-      return {reason, gsi_stmt(at)};
+      add_obstacle(found, {reason, gsi_stmt(at)});
   for (auto at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
-    if (!is_scalar(TREE_TYPE(gimple_phi_result(at.phi()))))
-      return {LO_REASON_AGGREGATE, nullptr};
+    add_obstacle(found, {screen_type(TREE_TYPE(gimple_phi_result(at.phi()))), nullptr});
   for (edge e : block->preds)
     if (e->flags & EDGE_COMPLEX)
-      return {LO_REASON_IRREGULAR_CONTROL, nullptr};
-  return {};
+      add_obstacle(found, {LO_REASON_IRREGULAR_CONTROL, nullptr});
 }
 
 obstacle screen_exits(class loop *loop) {
   edge exit = single_exit(loop);
-  if (!exit) {
-    auto_vec<edge> exits = get_loop_exit_edges(loop);
-    if (exits.is_empty())
-      return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
-    // Point at a way out other than the one at the loop's end.
-    edge early = exits[single_pred_p(loop->latch) && exits[0]->src == single_pred(loop->latch)];
-    return {LO_REASON_EARLY_EXIT, gsi_stmt(gsi_last_nondebug_bb(early->src))};
-  }
+  if (!exit)
+    return explain_exits(loop);
   if (exit->src->loop_father != loop || !(exit->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
     return {LO_REASON_EARLY_EXIT, nullptr};
   return {};
@@ -134,13 +157,11 @@ std::vector<obstacle> screen_loops(function *fn) {
   std::vector<obstacle> found(number_of_loops(fn));
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
-    if (loop_outer(block->loop_father) && !found[block->loop_father->num].reason)
-      found[block->loop_father->num] = screen_block(fn, block);
-  for (class loop *loop : *get_loops(fn)) {
-    if (!loop || !loop_outer(loop) || found[loop->num].reason)
-      continue;
-    found[loop->num] = screen_exits(loop);
-  }
+    if (loop_outer(block->loop_father) && !is_final(found[block->loop_father->num]))
+      screen_block(fn, block, found[block->loop_father->num]);
+  for (class loop *loop : *get_loops(fn))
+    if (loop && loop_outer(loop) && !is_final(found[loop->num]))
+      add_obstacle(found[loop->num], screen_exits(loop));
   for (class loop *loop : *get_loops(fn))
     for (class loop *outer = loop && found[loop->num].reason ? loop_outer(loop) : nullptr;
          outer && !found[outer->num].reason; outer = loop_outer(outer))

@@ -1,5 +1,6 @@
 // From GCC's locations to the user's source text.
 #include "compat.h"
+#include "nests.h"
 #include "unit.h"
 
 extern "C" {
@@ -56,6 +57,30 @@ void quote_reference(lo_arena *arena, lo_reference_report &reference) {
     reference.text = quote_with(lo_quote_reference, arena, reference.position, 0, 0);
 }
 
+// Statements that GCC merged are quoted one after the other.
+void quote_statement(lo_arena *arena, lo_statement_report &statement) {
+  for (int i = 0; i < statement.position_count; i++) {
+    const char *text = quote_with(lo_quote_statement, arena, statement.positions[i], 1, 2);
+    if (text && !(statement.text && strstr(statement.text, text)))
+      statement.text = statement.text ? lo_format(arena, "%s %s", statement.text, text) : text;
+  }
+}
+
+// GCC keeps no location for a loop's keyword, so one is made.
+void point_at_keyword(lo_position &position) {
+  location_t location = get_pure_location(position.handle);
+  auto span = source_line(position.file, position.line);
+  if (from_macro_expansion_at(location) || !span || span.length() > max_line_bytes ||
+      size_t(position.column) - 1 >= span.length())
+    return;
+  std::string line(span.get_buffer(), span.length());
+  size_t caret = position.column - 1;
+  if (const char *keyword = lo_find_loop_keyword({line.c_str(), caret, caret, caret}))
+    position.handle = linemap_position_for_line_and_column(
+        line_table, linemap_check_ordinary(linemap_lookup(line_table, location)), position.line,
+        unsigned(keyword - line.c_str()) + 1);
+}
+
 } // namespace
 
 location_t outside_macros(location_t location) {
@@ -72,12 +97,26 @@ lo_position position_of(location_t location) {
   return {place.file, place.line, place.column, set_block(location, NULL_TREE), place.sysp};
 }
 
+lo_position position_of_loop(lo_arena *scratch, class loop *loop) {
+  lo_position usual = position_of(location_of(loop)), first = {};
+  if (single_exit(loop))
+    return usual;
+  for (edge exit : get_loop_exit_edges(loop)) {
+    gimple *test = gsi_stmt(gsi_last_nondebug_bb(exit->src));
+    lo_position place = position_of(test ? gimple_location(test) : UNKNOWN_LOCATION);
+    if (exit->src->loop_father == loop && quote_with(lo_quote_loop, scratch, place, 0, 3) &&
+        (!first.file || place.line < first.line))
+      first = place;
+  }
+  return first.file ? first : usual;
+}
+
 void quote_source(lo_arena *arena, lo_loop_report *loop) {
   loop->text = quote_with(lo_quote_loop, arena, loop->position, 0, 3);
-  for (int i = 0; i < loop->statement_count; i++) {
-    lo_statement_report &statement = loop->statements[i];
-    statement.text = quote_with(lo_quote_statement, arena, statement.positions[0], 1, 2);
-  }
+  if (loop->text)
+    point_at_keyword(loop->position);
+  for (int i = 0; i < loop->statement_count; i++)
+    quote_statement(arena, loop->statements[i]);
   for (int i = 0; i < loop->dependence_count; i++) {
     if (loop->dependences[i].scalar)
       continue;

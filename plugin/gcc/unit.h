@@ -30,11 +30,16 @@ void apply_attribute(tree function_decl, lo_arena *arena, lo_options *options);
 // outcome.cc: what GCC's vectorizer did.  The first is called before it, the second after it.
 using loop_copies = std::map<int, std::vector<int>>;
 loop_copies find_loop_copies(function *fn);
-void record_outcome(function *fn, const loop_copies &copies, lo_function_report *report);
+void record_outcome(pass_context &context, const loop_copies &copies);
+
+// exits.cc: to be called before GCC optimizes FN.
+void note_source_exits(function *fn);
 
 // source.cc
 location_t outside_macros(location_t location);
-// Fill in the `text` fields.
+// The test in the loop's `for` or `while`, where there is one.
+lo_position position_of_loop(lo_arena *scratch, class loop *loop);
+// Fill in the `text` fields, and move the loop's caret to its keyword.
 void quote_source(lo_arena *arena, lo_loop_report *loop);
 
 // publish.cc

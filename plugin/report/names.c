@@ -32,6 +32,19 @@ static const struct {
                 COUNTER(restructured), COUNTER(plans_rejected)};
 static_assert(sizeof counters / sizeof *counters == LO_COUNTER_COUNT, "a counter has no name");
 
+const lo_component_report *lo_sequential_part(const lo_loop_report *loop) {
+  const lo_component_report *found = NULL;
+  for (int i = 0; i < loop->component_count; i++) {
+    const lo_component_report *component = &loop->components[i];
+    /* A flag removes these two, so its remedy holds only where there is nothing else. */
+    if (component->verdict == LO_VERDICT_SEQUENTIAL &&
+        (!found || found->reason == LO_REASON_ORDERED_REDUCTION ||
+         found->reason == LO_REASON_ORDERED_EXTREMUM))
+      found = component;
+  }
+  return found;
+}
+
 const char *lo_reason_name(lo_reason reason) {
   return reasons[reason].name;
 }

@@ -64,17 +64,28 @@ static const char *loop_name(lo_arena *arena, const lo_loop_report *loop) {
   return loop->innermost ? "the loop" : "this outer loop";
 }
 
+static const char *carried_text(lo_arena *arena, const lo_loop_report *loop) {
+  int proved = 0;
+  bool assumed = false;
+  for (int i = 0; i < loop->dependence_count; i++)
+    if (loop->dependences[i].carrier == loop->depth) {
+      proved += loop->dependences[i].proved;
+      assumed |= !loop->dependences[i].proved;
+    }
+  const char *name = loop_name(arena, loop);
+  if (!proved)
+    return lo_format(arena, "%s carries %s", name,
+                     assumed ? "only assumed dependences" : "no dependence");
+  return lo_format(arena, "%s carries %d dependence%s%s", name, proved, plural(proved),
+                   assumed ? ", and others that are assumed" : "");
+}
+
 static const char *verdict_text(lo_arena *arena, const lo_loop_report *loop) {
   if (!loop->statement_count)
     return loop->reason ? reason_text(arena, loop->reason, loop->detail)
-                        : "the loop has no statement to vectorize";
-  if (!loop->innermost) {
-    int carried = 0;
-    for (int i = 0; i < loop->dependence_count; i++)
-      carried += loop->dependences[i].carrier == loop->depth;
-    return lo_format(arena, "%s carries %s dependence%s", loop_name(arena, loop),
-                     carried ? lo_format(arena, "%d", carried) : "no", carried > 1 ? "s" : "");
-  }
+                        : "no statement of the loop was analysed";
+  if (!loop->innermost)
+    return carried_text(arena, loop);
   int vector = 0;
   int assumed = 0;
   for (int i = 0; i < loop->component_count; i++) {
@@ -121,7 +132,7 @@ static const char *dependence_text(const explainer *e, const lo_dependence_repor
   int to = dependence->to.statement + 1;
   const char *when = time_text(e, dependence);
   if (dependence->kind == LO_DEPENDENCE_CONTROL)
-    return lo_format(arena, "whether S%d runs depends on what S%d computed %s", to, from, when);
+    return lo_format(arena, "S%d depends on a condition that S%d tested %s", to, from, when);
   if (dependence->scalar && dependence->kind == LO_DEPENDENCE_TRUE) {
     if (!dependence->carrier)
       return lo_format(arena, "S%d uses the value of S%d from the same iteration", to, from);
@@ -140,7 +151,17 @@ static const char *dependence_text(const explainer *e, const lo_dependence_repor
                    as, when);
 }
 
+static bool is_named_overlap(const lo_dependence_report *dependence) {
+  return dependence->doubt == LO_REASON_MAY_ALIAS && dependence->from.name && dependence->to.name &&
+         strcmp(dependence->from.name, dependence->to.name) != 0;
+}
+
 static void say_dependence(explainer *e, const lo_dependence_report *dependence) {
+  if (!e->loop->innermost && is_named_overlap(dependence)) {
+    SAY(e, dependence->to.position, "'%s' may overlap '%s' [%s]", dependence->to.name,
+        dependence->from.name, lo_reason_name(dependence->doubt));
+    return;
+  }
   const char *text = dependence_text(e, dependence);
   if (dependence->directions && strlen(dependence->directions) > 1)
     text = lo_format(e->arena, "%s; directions (%s)", text, dependence->directions);
@@ -168,16 +189,32 @@ static bool is_shown(const explainer *e, const lo_dependence_report *dependence,
   return holds(component, dependence->from.statement) && holds(component, dependence->to.statement);
 }
 
-/* The proved before the assumed; among each, those within an iteration, then those that close the
-   cycle. */
+static bool is_same_overlap(const lo_dependence_report *a, const lo_dependence_report *b) {
+  return is_named_overlap(a) && is_named_overlap(b) &&
+         ((!strcmp(a->from.name, b->from.name) && !strcmp(a->to.name, b->to.name)) ||
+          (!strcmp(a->from.name, b->to.name) && !strcmp(a->to.name, b->from.name)));
+}
+
+/* First the proved: those within an iteration, then those that close the cycle.  Then the assumed,
+   reads before writes. */
+static int rank_of(const lo_dependence_report *dependence) {
+  return dependence->proved ? dependence->carrier != 0
+                            : 2 + (dependence->kind != LO_DEPENDENCE_TRUE);
+}
+
+/* Two arrays that may overlap are named once. */
 static void say_dependences(explainer *e, const lo_component_report *component) {
+  const lo_dependence_report *said[MAX_DEPENDENCES];
   int count = 0;
   for (int rank = 0; rank < 4; rank++)
     for (int i = 0; i < e->loop->dependence_count; i++) {
       const lo_dependence_report *dependence = &e->loop->dependences[i];
-      if (2 * !dependence->proved + (dependence->carrier != 0) == rank &&
-          is_shown(e, dependence, component) && count++ < MAX_DEPENDENCES)
-        say_dependence(e, dependence);
+      bool wanted = rank_of(dependence) == rank && is_shown(e, dependence, component);
+      for (int k = 0; wanted && k < count && k < MAX_DEPENDENCES; k++)
+        wanted = !is_same_overlap(said[k], dependence);
+      if (wanted && count < MAX_DEPENDENCES)
+        say_dependence(e, said[count] = dependence);
+      count += wanted;
     }
   if (count > MAX_DEPENDENCES)
     SAY(e, e->loop->position, "and %d more, which json=PATH lists", count - MAX_DEPENDENCES);
@@ -244,11 +281,13 @@ static const char *outcome_text(const lo_loop_report *loop) {
       [LO_VECTORIZED_PARTLY] = {"GCC vectorized part of the loop",
                                 "GCC vectorized part of the result"},
       [LO_VECTORIZED_YES] = {"GCC vectorized the loop", "GCC vectorized the result"}};
+  if (loop->vectorized == LO_VECTORIZED_PARTLY && !loop->applied)
+    return "GCC vectorized the loop, but adds the terms one at a time";
   return outcomes[loop->vectorized][loop->applied != 0];
 }
 
 static bool has_outcome(const lo_loop_report *loop) {
-  return loop->watched_count && (loop->innermost || loop->applied);
+  return loop->watched_count && (loop->innermost || loop->after_count);
 }
 
 /* Whether the loop's reason says more than the verdict and the components do. */
@@ -257,6 +296,14 @@ static bool has_own_reason(const lo_loop_report *loop) {
     if (loop->components[i].reason == loop->reason)
       return false;
   return loop->reason && loop->statement_count;
+}
+
+/* Beside a sequential statement, the user will ask why the vector ones were not split off. */
+static bool hides_refusal(const lo_loop_report *loop) {
+  bool vector = false;
+  for (int i = 0; i < loop->component_count; i++)
+    vector |= loop->components[i].verdict == LO_VERDICT_VECTOR;
+  return vector && loop->replaced == LO_REASON_UNPROFITABLE && lo_sequential_part(loop);
 }
 
 static void say_changes(explainer *e) {
@@ -285,9 +332,12 @@ lo_notes lo_explain_loop(lo_arena *arena, const lo_loop_report *loop) {
     say_dependences(&e, NULL);
   if (loop->applied)
     say_changes(&e);
+  if (hides_refusal(loop))
+    SAY(&e, loop->position, "left as it is: %s", reason_text(arena, loop->replaced, NULL));
   if (has_own_reason(loop))
-    SAY(&e, loop->reason_position, "%s%s",
-        loop->applied ? "" : "left as it is: ", reason_text(arena, loop->reason, loop->detail));
+    SAY(&e, loop->reason_position, "%s: %s",
+        loop->reason == loop->if_scalar.reason ? "stays scalar" : "left as it is",
+        reason_text(arena, loop->reason, loop->detail));
   say_remedy(&e, loop->reason_position, loop->reason);
   if (has_outcome(loop))
     say(&e, loop->position, outcome_text(loop));

@@ -160,16 +160,24 @@ const char *lo_quote_statement(lo_arena *arena, lo_excerpt excerpt) {
   return text ? lo_format(arena, "%s;", text) : NULL;
 }
 
-const char *lo_quote_loop(lo_arena *arena, lo_excerpt excerpt) {
-  size_t start = excerpt.caret;
-  while (!is_keyword(excerpt.text, start, "for") && !is_keyword(excerpt.text, start, "while"))
-    if (start-- == 0)
+const char *lo_find_loop_keyword(lo_excerpt excerpt) {
+  int depth = 0;
+  for (size_t at = excerpt.caret;; at--) {
+    if (is_keyword(excerpt.text, at, "for") || is_keyword(excerpt.text, at, "while"))
+      return depth > 0 || at == excerpt.caret ? excerpt.text + at : NULL;
+    if (at == 0 || (at < excerpt.caret && is_keyword(excerpt.text, at, "if")))
       return NULL;
-  const char *end = strchr(excerpt.text + start, '(');
+    depth += depth_change(excerpt.text[at - 1]);
+  }
+}
+
+const char *lo_quote_loop(lo_arena *arena, lo_excerpt excerpt) {
+  const char *start = lo_find_loop_keyword(excerpt);
+  const char *end = start ? strchr(start, '(') : NULL;
   for (int depth = 0; end && *end; end++) {
     depth += depth_change(*end);
     if (depth == 0)
-      return one_line(arena, excerpt.text + start, end + 1, MAX_STATEMENT);
+      return one_line(arena, start, end + 1, MAX_STATEMENT);
   }
   return NULL;
 }

@@ -1,4 +1,6 @@
 /* The new nest and its run-time test, in the user's terms. */
+#include <string.h>
+
 #include "loopopt/code.h"
 
 typedef struct describer {
@@ -18,22 +20,40 @@ static void add_line(describer *d, int depth, const char *text) {
       lo_format(d->arena, "%*s%s", 2 * depth, "", text);
 }
 
+static int line_of(const lo_statement *statement) {
+  const lo_node *store = lo_statement_store(statement);
+  return store->source ? store->source->position.line : 0;
+}
+
+/* Whether KERNEL does more on LINE than compute a value with no name. */
+static bool assigns_on(const describer *d, const lo_plan *kernel, int line) {
+  for (int i = 0; i < kernel->statement_count; i++) {
+    const lo_statement *statement = &d->nest->statements[kernel->order[i]];
+    if (line_of(statement) == line &&
+        d->nest->arrays[lo_statement_store(statement)->access->array].name)
+      return true;
+  }
+  return false;
+}
+
 static void describe_statements(describer *d, const lo_plan *kernel, int depth) {
-  int last = -1;
+  const char *last = "";
   for (int i = 0; i < kernel->statement_count; i++) {
     const lo_statement *statement = &d->nest->statements[kernel->order[i]];
     const lo_node *store = lo_statement_store(statement);
     const lo_array *array = &d->nest->arrays[store->access->array];
-    int line = store->source ? store->source->position.line : 0;
-    if (array->kind == LO_ARRAY_OUTPUT || (line == last && !store->access->reference) ||
-        (!line && !array->name))
+    int line = line_of(statement);
+    if (array->kind == LO_ARRAY_OUTPUT || (!array->name && (!line || assigns_on(d, kernel, line))))
       continue;
-    const char *what = !array->name
-                           ? "compute a value"
-                           : lo_format(d->arena, "%s '%s'",
-                                       store->access->reference ? "store to" : "set", array->name);
-    add_line(d, depth, line ? lo_format(d->arena, "%s (line %d)", what, line) : what);
-    last = line;
+    const char *text = store->access->reference ? "store to memory" : "compute a value";
+    if (array->name)
+      text = lo_format(d->arena, "%s '%s'", store->access->reference ? "store to" : "set",
+                       array->name);
+    if (line)
+      text = lo_format(d->arena, "%s (line %d)", text, line);
+    if (strcmp(text, last) != 0)
+      add_line(d, depth, text);
+    last = text;
   }
 }
 
@@ -52,8 +72,8 @@ static void describe_plan(describer *d, const lo_plan *plan,
   else if (plan->kind == LO_PLAN_LOOP || (plan->kind == LO_PLAN_KERNEL && plan->loop >= 0))
     add_line(d, depth++,
              lo_format(arena, "for each %s%s%s", loop_name(d, plan->loop),
-                       plan->few            ? " at the turning point"
-                       : plan->within.count ? " in the next part of its range"
+                       plan->few            ? " where the range is split"
+                       : plan->within.count ? " in one part of its range"
                                             : "",
                        plan->vector ? ", in vectors" : ""));
   describe_statements(d, plan, depth);
@@ -63,10 +83,13 @@ static void describe_plan(describer *d, const lo_plan *plan,
 
 static const char *array_name(const describer *d, int index) {
   const lo_array *array = &d->nest->arrays[index];
-  if (!array->name)
+  const char *name = array->name;
+  if (!name && array->kind == LO_ARRAY_PINNED)
+    name = d->nest->region->values[d->nest->early_loads[array->load].value].name;
+  if (!name)
     return array->kind == LO_ARRAY_PINNED ? "a bound or pointer that the loop reads"
                                           : "another array";
-  return lo_format(d->arena, "'%s'", array->name);
+  return lo_format(d->arena, "'%s'", name);
 }
 
 static void add_test(describer *d, const char *text) {
@@ -82,7 +105,7 @@ static void describe_tests(describer *d, const lo_outcome *outcome) {
     for (int b = 0; nest->arrays[a].written && b < nest->array_count; b++) {
       lo_overlap overlap = lo_nest_overlap(nest, a, b);
       if ((overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_TYPED) &&
-          (b > a || !nest->arrays[b].written))
+          (b > a || !nest->arrays[b].written) && !(others && strstr(others, array_name(d, b))))
         others =
             others ? lo_format(d->arena, "%s or %s", others, array_name(d, b)) : array_name(d, b);
     }

@@ -1,0 +1,103 @@
+// Why a loop is not a counted loop, in terms of what the user wrote.
+#include "compat.h"
+#include "nests.h"
+#include "unit.h"
+
+namespace loopopt {
+namespace {
+
+// For each test in a loop of the source, whether it leaves that loop.  GCC's jump threading later
+// turns tests such as `if (i == n - 1)` into exits.
+std::map<location_t, bool> leaves_loop;
+
+gimple *test_of(basic_block block) {
+  return gsi_stmt(gsi_last_nondebug_bb(block));
+}
+
+location_t place_of(const gimple *test) {
+  return test ? LOCATION_LOCUS(gimple_location(test)) : UNKNOWN_LOCATION;
+}
+
+bool was_no_exit(const gimple *test) {
+  auto found = leaves_loop.find(place_of(test));
+  return found != leaves_loop.end() && !found->second;
+}
+
+// The statements of LOOP that feed USER, itself first.
+std::vector<gimple *> slice(class loop *loop, gimple *user) {
+  std::vector<gimple *> found = {user};
+  hash_set<tree> seen;
+  for (size_t i = 0; i < found.size(); i++) {
+    ssa_op_iter operands;
+    use_operand_p use;
+    gimple *statement = found[i];
+    FOR_EACH_PHI_OR_STMT_USE(use, statement, operands, SSA_OP_USE) {
+      tree value = USE_FROM_PTR(use);
+      if (is_defined_in(loop, value) && !seen.add(value))
+        found.push_back(SSA_NAME_DEF_STMT(value));
+    }
+  }
+  return found;
+}
+
+bool is_carried(const class loop *loop, const gimple *statement) {
+  return is_a<const gphi *>(statement) && gimple_bb(statement) == loop->header;
+}
+
+} // namespace
+
+void note_source_exits(function *fn) {
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn) {
+    gimple *test = loop_outer(block->loop_father) ? test_of(block) : nullptr;
+    if (place_of(test) > BUILTINS_LOCATION && is_a<gcond *>(test))
+      leaves_loop[place_of(test)] |= loop_exits_from_bb_p(block->loop_father, block);
+  }
+}
+
+obstacle explain_exits(class loop *loop) {
+  gimple *made = nullptr, *first = nullptr, *second = nullptr;
+  for (edge exit : get_loop_exit_edges(loop)) {
+    gimple *test = test_of(exit->src);
+    if (place_of(test) <= BUILTINS_LOCATION)
+      return {LO_REASON_EARLY_EXIT, nullptr};
+    if (was_no_exit(test))
+      made = test;
+    else if (!first)
+      first = test;
+    else if (place_of(test) != place_of(first))
+      second = test;
+  }
+  if (!first && !made)
+    return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
+  if (!second)
+    return {made ? LO_REASON_SPECIAL_ITERATION : LO_REASON_EARLY_EXIT, made ? made : first};
+  // The loop's own test stands before a `break`.
+  bool in_order = linemap_compare_locations(line_table, place_of(first), place_of(second)) > 0;
+  return {LO_REASON_EARLY_EXIT, in_order ? second : first};
+}
+
+obstacle explain_exit_test(class loop *loop) {
+  edge exit = single_exit(loop);
+  gimple *test = exit ? test_of(exit->src) : nullptr;
+  if (!test)
+    return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
+  auto carried = [&](gimple *statement) { return is_carried(loop, statement); };
+  obstacle found = {LO_REASON_UNKNOWN_TRIP_COUNT, test};
+  bool uneven = false;
+  for (gimple *statement : slice(loop, test)) {
+    if (reference_of(statement)) {
+      std::vector<gimple *> address = slice(loop, statement);
+      if (std::any_of(address.begin(), address.end(), carried))
+        return {LO_REASON_DATA_DEPENDENT_EXIT, statement};
+      found = {LO_REASON_RELOADED_VALUE, statement};
+    } else if (carried(statement) && found.reason != LO_REASON_RELOADED_VALUE) {
+      affine_iv steps;
+      tree value = gimple_phi_result(statement);
+      uneven |= !FLOAT_TYPE_P(TREE_TYPE(value)) && !simple_iv(loop, loop, value, &steps, true);
+    }
+  }
+  return uneven && found.statement == test ? obstacle{LO_REASON_UNEVEN_STEP, test} : found;
+}
+
+} // namespace loopopt

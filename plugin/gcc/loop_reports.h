@@ -1,0 +1,53 @@
+// The reports of a function's loops, as the nest passes fill them in.  Include compat.h first.
+#ifndef LOOPOPT_LOOP_REPORTS_H
+#define LOOPOPT_LOOP_REPORTS_H
+
+#include "nests.h"
+
+namespace loopopt {
+
+// Call VISIT on FN's loops, each before those inside it, which are skipped if it returns false.
+template <typename Visit> void walk_loops(function *fn, Visit visit) {
+  for (std::vector<class loop *> pending = {loops_for_fn(fn)->tree_root}; !pending.empty();) {
+    class loop *loop = pending.back();
+    pending.pop_back();
+    if (loop_outer(loop) && !visit(loop))
+      continue;
+    size_t start = pending.size();
+    for (class loop *inner = loop->inner; inner; inner = inner->next)
+      pending.push_back(inner);
+    std::sort(pending.begin() + long(start), pending.end(),
+              [](class loop *a, class loop *b) { return a->num > b->num; });
+  }
+}
+
+// Whether the user switched GCC's vectorizer off in the current function.
+bool vectorizer_is_off();
+
+// Does nothing if no report is wanted.
+class loop_reports {
+public:
+  explicit loop_reports(pass_context &context);
+
+  // Give each loop of NEST its statements, dependences and verdicts.
+  void judge(const lifted_nest &nest) const;
+  // LOOP is left as it is.
+  void refuse(class loop *loop, obstacle why) const;
+  // The same, because of OPTION or of what the source says about it.
+  void rule_out(class loop *loop, lo_reason reason, const char *option) const;
+  // NEST was replaced by the loops MADE.
+  void replace(const lifted_nest &nest, const lo_outcome &outcome,
+               const std::vector<new_loop> &made) const;
+
+private:
+  pass_context &context;
+  std::vector<lo_loop_report *> by_number;
+
+  void start(class loop *loop);
+  lo_loop_report *of(const class loop *loop) const;
+  const char *callee_name(const gimple *statement) const;
+};
+
+} // namespace loopopt
+
+#endif
