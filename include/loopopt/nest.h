@@ -8,6 +8,9 @@
 
 enum { LO_MAX_STATEMENTS = 64, LO_MAX_REFERENCES = 256, LO_MAX_CONDITIONS = 10 };
 
+/* Rows behind pointers are thought of as this far apart for each byte of their table. */
+#define LO_ROW_SPACING (INT64_C(1) << 36)
+
 typedef uint64_t lo_statement_set;
 #define LO_STATEMENT_BIT(statement) ((lo_statement_set)1 << (statement))
 
@@ -60,7 +63,13 @@ typedef struct lo_array {
   bool written;
   bool bounded; /* it lies from the least of STARTS to before the greatest of ENDS */
   lo_poly_list starts, ends;
+  /* Where the rows are reached through pointers: a load from their table, which is at BASE.  The
+     bounds above are then within each row, and these are the offsets in the table. */
+  const lo_value *table;
+  lo_poly_list first_rows, last_rows;
+  int64_t row_step;
   lo_loop_set private_in; /* a variable: the loops that subscript it */
+  bool is_panel;          /* a variable that copies part of an array, for all counts of some loop */
   const lo_type *type;    /* a variable's */
   const char *name;
 } lo_array;
@@ -69,7 +78,8 @@ typedef struct lo_access {
   int array;
   const lo_value *reference; /* in memory: a load or store of the same type and place */
   const lo_poly *offset;     /* in bytes; NULL where the address is computed from data */
-  bool subscripted;          /* if not, it may be any element */
+  const lo_poly *row; /* with a table: the offset in it, which OFFSET holds LO_ROW_SPACING times */
+  bool subscripted;   /* if not, it may be any element */
   const lo_poly *subscripts[LO_MAX_DEPTH];
   int64_t width; /* how many steps of the last subscript it covers */
   bool readable; /* it lies within its object whether or not its condition holds */
@@ -174,6 +184,8 @@ lo_node lo_node_make(lo_op op, const lo_type *type, int loop, lo_domain domain);
 bool lo_nodes_exclusive(const lo_node *a, const lo_node *b);
 /* Whether A and B are the same place in each iteration. */
 bool lo_access_same(const lo_access *a, const lo_access *b);
+/* The offset from the row's pointer, or else from the array's base. */
+const lo_poly *lo_access_column(const lo_nest *nest, const lo_access *access);
 /* The loops whose counters move the access; all if its address is computed from data. */
 lo_loop_set lo_access_loops(const lo_nest *nest, const lo_access *access);
 

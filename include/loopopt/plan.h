@@ -28,13 +28,13 @@ typedef struct lo_plan {
   lo_domain within;
 
   /* A kernel.  With jams it stands for their loops too: for each block of their counts, one loop
-     runs all the block's copies of the statements, and what is left of a block that is not full
-     runs before or after that, a count at a time. */
+     runs all the block's copies of the statements.  A block that is not full runs a count at a
+     time, and so does the ragged edge where the loop's bounds move with a jammed loop. */
   const int *order;
   int statement_count;
   lo_jam jams[LO_MAX_JAMS];
   int jam_count;
-  bool rest_first;
+  lo_loop_set ragged; /* the jammed loops that its bounds move with */
   bool vector;
   bool few;       /* it has an iteration or two */
   bool stalls;    /* as a vector loop, it would wait for its own stores */

@@ -101,7 +101,7 @@ typedef struct lo_region_block {
 typedef struct lo_region_loop {
   int parent;        /* -1 for loop 0 */
   int header, latch; /* the first and the last of its blocks */
-  int exit;          /* the one block that leaves it, for a block of its parent */
+  int exit; /* the block that counts it and leaves it; other ways out are assumed not to be taken */
   int64_t max_trips; /* an estimate from array sizes or a profile, or 0 */
   bool independent;  /* the user vouches that only proved dependences exist */
   const char *index; /* the user's name for its counter, or NULL */

@@ -12,7 +12,7 @@ static bool shifted_by_unknown(lo_lifter *l, const lo_poly *a, const lo_poly *b)
 static bool belongs_to(lo_lifter *l, int array, const lo_value *source, lo_form form) {
   const lo_nest *nest = l->nest;
   if (nest->arrays[array].kind != LO_ARRAY_MEMORY || nest->arrays[array].base != form.base ||
-      form.base < 0)
+      nest->arrays[array].table || form.base < 0)
     return false;
   for (int n = 0; n < nest->body_count; n++) {
     const lo_access *other = nest->body[n].access;
@@ -25,6 +25,8 @@ static bool belongs_to(lo_lifter *l, int array, const lo_value *source, lo_form 
 }
 
 lo_access *lo_add_access(lo_lifter *l, const lo_value *source, lo_form form) {
+  if (lo_is_in_row(l, form))
+    return lo_add_row_access(l, source, form);
   lo_nest *nest = l->nest;
   int array = 0;
   while (array < nest->array_count && !belongs_to(l, array, source, form))
@@ -51,7 +53,7 @@ void lo_keep_extreme(lo_arena *arena, lo_poly_list *list, const lo_poly *poly, i
 }
 
 static int64_t extent_of(const lo_lifter *l, const lo_array *array) {
-  return array->base < 0 ? 0 : l->region->values[array->base].extent;
+  return array->base < 0 || array->table ? 0 : l->region->values[array->base].extent;
 }
 
 static bool find_bounds(lo_lifter *l, lo_array *array, lo_use_list uses) {
@@ -96,9 +98,10 @@ static lo_overlap overlap_between(lo_lifter *l, int a, int b, const lo_use_list 
   if (alias == LO_ALIAS_NEVER || (pinned && alias == LO_ALIAS_BY_TYPE))
     return LO_OVERLAP_NEVER;
   /* Different members of one structure. */
-  bool typed = alias == LO_ALIAS_BY_TYPE || (x->base == y->base && x->base >= 0 &&
-                                             uses[a].items[0].access->reference->constant !=
-                                                 uses[b].items[0].access->reference->constant);
+  bool typed =
+      alias == LO_ALIAS_BY_TYPE || (x->base == y->base && x->base >= 0 && !x->table && !y->table &&
+                                    uses[a].items[0].access->reference->constant !=
+                                        uses[b].items[0].access->reference->constant);
   /* A test that is sure to fail is none. */
   bool whole = x->base == y->base && !(lo_all_affine(uses[a]) && lo_all_affine(uses[b]));
   if (!whole && find_bounds(l, x, uses[a]) && find_bounds(l, y, uses[b]))
@@ -119,9 +122,22 @@ static void find_readable(lo_lifter *l, const lo_array *array, const lo_node *no
                      lo_domain_decide(l->nest->facts, domain, room) == LO_YES;
 }
 
+/* Nothing may be stored where the load VALUE reads. */
+static void pin(lo_lifter *l, int value, lo_use_list *uses) {
+  lo_nest *nest = l->nest;
+  const lo_value *load = &l->region->values[value];
+  lo_form form = l->values[load->args[0]].form;
+  lo_access *access = LO_NEW(l->arena, lo_access, 1);
+  *access = (lo_access){.array = nest->array_count, .reference = load, .offset = form.poly};
+  lo_use_list *list = &uses[nest->array_count];
+  *LO_APPEND(l->arena, list->items, list->count) = (lo_use){access, lo_domain_of(l, value)};
+  *LO_APPEND(l->arena, nest->arrays, nest->array_count) =
+      (lo_array){.kind = LO_ARRAY_PINNED, .base = form.base, .load = value, .name = load->name};
+}
+
 static lo_use_list *collect_uses(lo_lifter *l) {
   lo_nest *nest = l->nest;
-  lo_use_list *uses = LO_NEW(l->arena, lo_use_list, nest->array_count + nest->early_load_count);
+  lo_use_list *uses = LO_NEW(l->arena, lo_use_list, nest->array_count + l->region->value_count);
   int count = 0;
   for (int n = 0; n < nest->body_count; n++) {
     const lo_node *node = &nest->body[n];
@@ -135,19 +151,11 @@ static lo_use_list *collect_uses(lo_lifter *l) {
   }
   if (count > LO_MAX_REFERENCES)
     lo_refuse(l, LO_REASON_TOO_LARGE, 0);
-  for (int i = 0; i < nest->early_load_count; i++) {
-    const lo_value *load = &l->region->values[nest->early_loads[i].value];
-    lo_form form = l->values[load->args[0]].form;
-    lo_access *access = LO_NEW(l->arena, lo_access, 1);
-    *access = (lo_access){.array = nest->array_count, .reference = load, .offset = form.poly};
-    lo_use_list *list = &uses[nest->array_count];
-    *LO_APPEND(l->arena, list->items, list->count) = (lo_use){access, {0}};
-    *LO_APPEND(l->arena, nest->arrays, nest->array_count) =
-        (lo_array){.kind = LO_ARRAY_PINNED,
-                   .base = form.base,
-                   .load = nest->early_loads[i].value,
-                   .name = load->name};
-  }
+  for (int i = 0; i < nest->early_load_count; i++)
+    pin(l, nest->early_loads[i].value, uses);
+  for (int v = 0; v < l->region->value_count; v++)
+    if (l->values[v].is_row && l->values[v].required)
+      pin(l, v, uses);
   return uses;
 }
 
@@ -158,12 +166,27 @@ void lo_shape_arrays(lo_lifter *l) {
     return;
   int count = nest->array_count;
   for (int a = 0; a < count; a++)
-    if (nest->arrays[a].kind == LO_ARRAY_MEMORY && nest->arrays[a].written)
+    if (nest->arrays[a].table)
+      lo_shape_rows(l, &nest->arrays[a], uses[a]);
+    else if (nest->arrays[a].kind == LO_ARRAY_MEMORY && nest->arrays[a].written)
       lo_find_subscripts(l, &nest->arrays[a], uses[a]);
+  if (l->refusal.reason)
+    return;
   lo_overlap *overlaps = LO_NEW(l->arena, lo_overlap, count * count);
   for (int a = 0; a < count; a++)
     for (int b = 0; b < a; b++)
       overlaps[a * count + b] = overlaps[b * count + a] = overlap_between(l, a, b, uses);
+  /* Tables of rows are read as far as the bounds say, so those must be sure by then. */
+  bool has_rows = false, doubtful = false;
+  for (int a = 0; a < count; a++) {
+    has_rows |= nest->arrays[a].table != NULL;
+    for (int b = 0; nest->arrays[a].kind == LO_ARRAY_PINNED &&
+                    !l->values[nest->arrays[a].load].is_row && b < count;
+         b++)
+      doubtful |= overlaps[a * count + b] != LO_OVERLAP_NEVER;
+  }
+  if (has_rows && doubtful)
+    lo_refuse(l, LO_REASON_MAY_ALIAS, 0);
   nest->overlaps = overlaps;
   nest->overlap_count = count;
 }

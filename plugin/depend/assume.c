@@ -157,7 +157,7 @@ bool lo_require(lo_lifter *l, int value) {
   for (int i = 0; i < count; i++) {
     int v = l->stack[i];
     l->values[v].required = true;
-    if (l->region->values[v].op == LO_OP_LOAD && l->nest->stand_ins[v] == v)
+    if (l->region->values[v].op == LO_OP_LOAD && l->nest->stand_ins[v] == v && !l->values[v].is_row)
       add_early_load(l, v);
   }
   return true;

@@ -43,15 +43,15 @@ static void need(builder *b, int value) {
 }
 
 static bool is_usable(builder *b, int value, lo_form form) {
-  return lo_poly_is_linear(form.poly) && lo_require(b->l, value);
+  return lo_poly_is_linear(form.poly) && !lo_is_in_row(b->l, form) && lo_require(b->l, value);
 }
 
 /* The PHI of LOOP's header that VALUE is carried round in, or -1. */
-static int carrier_of(const builder *b, int loop, int value) {
+static int carrier_of(builder *b, int loop, int value) {
   const lo_region_block *header = &b->blocks[b->l->region->loops[loop].header];
   for (int phi = header->first; phi < header->end; phi++)
     if (b->values[phi].op == LO_OP_PHI && b->values[phi].args[1] == value &&
-        lo_loop_of(b->l, value) == loop && !lo_poly_is_linear(b->l->values[phi].form.poly))
+        lo_loop_of(b->l, value) == loop && !is_usable(b, phi, b->l->values[phi].form))
       return phi;
   return -1;
 }

@@ -66,7 +66,7 @@ static void start_pair(pair *p, const lo_nest *nest, const lo_node *a, const lo_
   lo_system_start(&p->system);
   const lo_access *x = a->access, *y = b->access;
   int base = nest->arrays[x->array].base;
-  if (x->array != y->array && (base < 0 || base != nest->arrays[y->array].base))
+  if (x->array != y->array && (base < 0 || base != nest->arrays[y->array].base || x->row || y->row))
     p->doubt = LO_REASON_MAY_ALIAS;
   else if (!x->offset || !y->offset)
     p->doubt = LO_REASON_INDIRECT_SUBSCRIPT;

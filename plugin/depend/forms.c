@@ -28,6 +28,8 @@ const lo_poly *lo_difference(lo_lifter *l, lo_form a, lo_form b) {
   const lo_poly *difference = lo_poly_sub(l->arena, a.poly, b.poly);
   if (!difference || a.base == b.base)
     return difference;
+  if (lo_is_in_row(l, a) || lo_is_in_row(l, b))
+    return NULL;
   bool swap = a.base < b.base;
   const lo_poly *apart = lo_parameter_poly(l, (lo_parameter){.kind = LO_PARAMETER_DIFFERENCE,
                                                              .value = swap ? b.base : a.base,
@@ -112,6 +114,8 @@ static bool worth_seeing_through(const lo_lifter *l, const lo_value *v, lo_form 
 lo_form lo_form_along(lo_lifter *l, int value, int from, int to) {
   lo_form form = l->values[value].form;
   int left = lo_loop_left(l, from, to);
+  if (left >= 0 && lo_is_in_row(l, form) && lo_loop_of(l, form.base) == left)
+    return NO_FORM;
   if (left < 0 || !form.poly)
     return form;
   /* A scratch symbol of the loop that is left means nothing outside it. */
@@ -235,6 +239,9 @@ void lo_find_form(lo_lifter *l, int value) {
     return;
   state->form = arithmetic_form(l, v);
   bool kept = state->form.poly && (v->block >= 0 || worth_seeing_through(l, v, state->form));
+  state->is_row = !state->invariant && lo_loads_row(l, value);
+  if (state->is_row)
+    state->form = form_as_parameter(l, value);
   if (kept || !state->invariant)
     return;
   int same = l->nest->stand_ins[value], twin = l->values[same].twin;

@@ -90,6 +90,27 @@ static lo_form scratch_form(lo_lifter *l, int phi, lo_form start) {
   return (lo_form){lo_poly_symbol(l->arena, state->symbol), start.base, !type->wraps};
 }
 
+/* Whether POLY can be computed before any value of the block FROM or after it. */
+static bool is_known_before(const lo_lifter *l, const lo_poly *poly, int from) {
+  const lo_nest *nest = l->nest;
+  bool used[LO_FIRST_SCRATCH] = {0};
+  for (int p = nest->parameter_count - 1; p >= 0; p--) {
+    const lo_parameter *parameter = &nest->parameters[p];
+    int symbol = LO_FIRST_PARAMETER + p;
+    if (!used[symbol] && !lo_poly_mentions(poly, symbol, symbol))
+      continue;
+    for (int s = LO_FIRST_PARAMETER; parameter->kind == LO_PARAMETER_QUOTIENT && s < symbol; s++)
+      used[s] |=
+          lo_poly_mentions(parameter->dividend, s, s) || lo_poly_mentions(parameter->divisor, s, s);
+    if ((parameter->kind != LO_PARAMETER_QUOTIENT &&
+         l->region->values[parameter->value].block >= from) ||
+        (parameter->kind == LO_PARAMETER_DIFFERENCE &&
+         l->region->values[parameter->other].block >= from))
+      return false;
+  }
+  return true;
+}
+
 void lo_enter_loop(lo_lifter *l, int loop) {
   lo_nest_loop *model = &l->nest->loops[loop];
   lo_block_state *header = &l->blocks[l->region->loops[loop].header];
@@ -102,6 +123,11 @@ void lo_enter_loop(lo_lifter *l, int loop) {
   model->wrap_assumed = false;
   const lo_poly *counter = lo_poly_symbol(l->arena, LO_COUNTER(loop));
   const lo_poly *iteration = lo_poly_sub(l->arena, counter, lower);
+  /* The bounds decide branches in the body, which early loads may rely on; so test them first. */
+  const lo_poly *later = lo_poly_sub(l->arena, model->upper, lower);
+  bool tested = !later || (is_known_before(l, later, l->region->loops[loop].header) &&
+                           (!l->settled || lo_assume(l, later, header->domain)));
+  l->untested |= tested ? 0 : LO_LOOP_BIT(loop);
   header->domain = lo_domain_with(l->arena, header->domain, iteration);
   model->domain = header->domain =
       lo_domain_with(l->arena, header->domain, lo_poly_sub(l->arena, model->upper, counter));
@@ -228,6 +254,16 @@ void lo_find_trip_count(lo_lifter *l, int loop) {
     l->wishes = lo_domain_with(l->arena, l->wishes, later);
 }
 
+/* Whether PHI takes over NEXT, an index, and starts as that would have been an iteration earlier.
+ */
+static bool lags_from_the_start(lo_lifter *l, int phi, const lo_poly *next) {
+  int loop = lo_loop_of(l, phi);
+  const lo_poly *before = lo_poly_scale(l->arena, l->nest->loops[loop].lower, 1, -1);
+  return lo_poly_is_linear(next) &&
+         lo_poly_equal(lo_poly_substitute(l->arena, next, LO_COUNTER(loop), before),
+                       l->values[l->region->values[phi].args[0]].form.poly);
+}
+
 static void check_step(lo_lifter *l, int phi) {
   lo_value_state *state = &l->values[phi];
   int next = l->region->values[phi].args[1];
@@ -235,6 +271,8 @@ static void check_step(lo_lifter *l, int phi) {
   const lo_poly *step =
       form.base == state->form.base ? lo_poly_sub(l->arena, form.poly, state->form.poly) : NULL;
   if (state->phi == LO_PHI_UNKNOWN) {
+    if (form.base == state->form.base && lags_from_the_start(l, phi, form.poly))
+      step = lo_poly_coefficient(l->arena, form.poly, LO_COUNTER(lo_loop_of(l, phi)));
     if (lo_poly_is_linear(step) && !lo_poly_loops(step)) {
       state->phi = LO_PHI_INDUCTION;
       state->step = step;

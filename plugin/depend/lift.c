@@ -16,6 +16,7 @@ enum { MAX_SWEEPS = 2 * LO_MAX_DEPTH + 4 };
 
 static void start_sweep(lo_lifter *l) {
   l->changed = l->stale_guard = false;
+  l->untested = 0;
   l->refusal = (lo_refusal){0};
   l->nest->assumptions.count = l->nest->moderate.count = l->nest->early_load_count = 0;
   l->nest->facts = l->known;
@@ -24,7 +25,7 @@ static void start_sweep(lo_lifter *l) {
     state->required = false;
     if (l->region->values[v].block >= 0) {
       state->form = (lo_form){.base = -1};
-      state->invariant = state->opaque = state->stale = false;
+      state->invariant = state->is_row = state->opaque = state->stale = false;
       state->comparison.difference = NULL;
       l->nest->stand_ins[v] = v;
     }
@@ -108,16 +109,24 @@ static lo_nest *start_nest(lo_arena *arena, const lo_region *region) {
   return nest;
 }
 
-lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal) {
+static lo_nest *lift(lo_arena *arena, const lo_region *region, bool *with_rows,
+                     lo_refusal *refusal) {
   lo_lifter l = {.arena = arena,
                  .region = region,
                  .nest = start_nest(arena, region),
+                 .with_rows = *with_rows,
                  .values = LO_NEW(arena, lo_value_state, region->value_count),
                  .blocks = LO_NEW(arena, lo_block_state, region->block_count),
                  .loops = LO_NEW(arena, lo_loop_state, region->loop_count),
                  .stack = LO_NEW(arena, int, region->value_count)};
   if (settle(&l))
     lo_build_body(&l);
+  for (int loop = 0; loop < region->loop_count; loop++)
+    if (!l.blocks[region->loops[loop].header].reached) {
+      l.nest->loops[loop].lower = lo_poly_constant(arena, 0);
+      l.nest->loops[loop].upper = lo_poly_constant(arena, -1);
+      l.nest->loops[loop].domain = (lo_domain){0};
+    }
   if (!l.refusal.reason)
     lo_shape_arrays(&l);
   lo_nest *nest = NULL;
@@ -128,5 +137,17 @@ lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal) 
   if (!nest)
     lo_refuse(&l, LO_REASON_TOO_LARGE, 0);
   *refusal = l.refusal;
+  *with_rows = false;
+  for (int a = 0; a < l.nest->array_count; a++)
+    *with_rows |= l.nest->arrays[a].table != NULL;
   return nest;
+}
+
+lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal) {
+  bool with_rows = true;
+  lo_nest *nest = lift(arena, region, &with_rows, refusal);
+  if (nest || !with_rows)
+    return nest;
+  with_rows = false;
+  return lift(arena, region, &with_rows, refusal);
 }

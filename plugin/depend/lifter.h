@@ -25,6 +25,7 @@ typedef struct lo_value_state {
   bool opaque;    /* the form is a parameter of its own, not made from the operands' forms */
   bool invariant; /* it can be computed ahead of the nest */
   bool stale;     /* ... from a load that a store may precede */
+  bool is_row;    /* a pointer loaded from a table that a loop walks through */
   bool required;
   int visit;
   int after; /* an invariant load: the assumptions made before it */
@@ -68,7 +69,9 @@ typedef struct lo_lifter {
   lo_domain wishes; /* that each loop with invariant bounds runs */
   bool settled;     /* the last sweep changed nothing, so assumptions are recorded */
   bool changed;
-  bool stale_guard; /* a branch was decided by a stale value */
+  lo_loop_set untested; /* loops whose bounds cannot be tested before their bodies' loads */
+  bool with_rows;       /* pointers loaded from a table may be taken for the rows of an array */
+  bool stale_guard;     /* a branch was decided by a stale value */
   int visit;
   int *stack;
   lo_refusal refusal;
@@ -128,6 +131,12 @@ typedef struct lo_use_list {
   int count;
 } lo_use_list;
 
+/* rows.c */
+bool lo_loads_row(const lo_lifter *l, int value);
+lo_access *lo_add_row_access(lo_lifter *l, const lo_value *source, lo_form form);
+/* Bound ARRAY and give its accesses their subscripts, or refuse the nest. */
+void lo_shape_rows(lo_lifter *l, lo_array *array, lo_use_list uses);
+
 /* subscripts.c */
 void lo_find_subscripts(lo_lifter *l, lo_array *array, lo_use_list all);
 /* Whether no address is computed from data. */
@@ -150,6 +159,10 @@ static inline void lo_refuse(lo_lifter *l, lo_reason reason, int loop) {
 static inline int lo_loop_of(const lo_lifter *l, int value) {
   int block = l->region->values[value].block;
   return block < 0 ? -1 : l->region->blocks[block].loop;
+}
+
+static inline bool lo_is_in_row(const lo_lifter *l, lo_form form) {
+  return form.base >= 0 && l->values[form.base].is_row;
 }
 
 static inline lo_domain lo_domain_of(const lo_lifter *l, int value) {

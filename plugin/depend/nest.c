@@ -60,3 +60,10 @@ lo_loop_set lo_access_loops(const lo_nest *nest, const lo_access *access) {
     return ~(lo_loop_set)0;
   return lo_poly_loops(access->offset) | nest->arrays[access->array].private_in;
 }
+
+const lo_poly *lo_access_column(const lo_nest *nest, const lo_access *access) {
+  if (!access->row)
+    return access->offset;
+  return lo_poly_add(nest->arena, access->offset,
+                     lo_poly_scale(nest->arena, access->row, -LO_ROW_SPACING, 0));
+}

@@ -171,7 +171,7 @@ void lo_find_comparison(lo_lifter *l, int value) {
   }
   if (answer != LO_MAYBE) {
     c = (lo_comparison){lo_poly_constant(l->arena, answer == LO_YES ? 0 : -1), LO_OP_GE};
-    l->stale_guard |= l->values[value].stale;
+    l->stale_guard |= l->values[value].stale || (l->untested & l->nest->loops[loop].around);
   }
   l->values[value].comparison = c;
 }
@@ -218,9 +218,16 @@ void lo_follow_branch(lo_lifter *l, int b) {
     *c = (lo_comparison){lo_poly_scale(l->arena, left, stays ? 1 : -1, -stays), LO_OP_GE};
     find_atom(l, b, *c);
     state->taken[0] = state->taken[1] = true;
-  } else if (lo_poly_is_constant(c->difference)) {
-    state->taken[lo_poly_at(c->difference, 0) >= 0] = false;
-  } else {
-    find_atom(l, b, *c);
+    return;
   }
+  if (lo_poly_is_constant(c->difference))
+    state->taken[lo_poly_at(c->difference, 0) >= 0] = false;
+  for (int side = 0; side < 2; side++)
+    if (state->taken[side] && lo_loop_left(l, b, block->successors[side]) >= 0) {
+      lo_refuse(l, LO_REASON_EARLY_EXIT, block->loop);
+      state->taken[side] = false;
+      state->taken[1 - side] = true;
+    }
+  if (state->taken[0] && state->taken[1])
+    find_atom(l, b, *c);
 }

@@ -80,6 +80,7 @@ inline auto source_line(const char *file, int line) {
 enum optab_subtype { optab_default, optab_scalar, optab_vector };
 bool target_supports_op_p(tree, tree_code, optab_subtype);
 
+constexpr bool clears_half_vectors = BUILDING_GCC_MAJOR >= 14;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
 
 // No warning is to be given about a statement or an expression.

@@ -228,7 +228,12 @@ private:
     make_single_succ_edge(block, inner->header, EDGE_FALLTHRU);
     block = inner->header;
     inner->safelen = int(head.constant);
-    inner->dont_vectorize = head.role == LO_ROLE_LEFT_OVER;
+    inner->dont_vectorize = head.role == LO_ROLE_LEFT_OVER || head.role == LO_ROLE_SCALAR;
+    // A length that no vector has stops GCC from vectorizing the remainder, where it would use half
+    // of each register and compute on whatever is in the other half.
+    if (head.role == LO_ROLE_VECTOR && !clears_half_vectors && flag_trapping_math &&
+        describe_target().vector_bytes <= 16)
+      inner->simdlen = 3;
     // At -O2 GCC would not vectorize a loop that needs a remainder; this one has been priced.
     inner->force_vectorize = head.role == LO_ROLE_VECTOR && describe_target().frugal;
     cfun->has_force_vectorize_loops |= inner->force_vectorize;
@@ -374,12 +379,16 @@ private:
         value = gimple_vop(cfun);
       else if (is_defined_in(root, value))
         value = outputs[next++];
+      // The core has one type for all pointers, which is not good enough for one to a function.
+      tree type = TREE_TYPE(gimple_phi_result(at.phi()));
+      if (!useless_type_conversion_p(type, TREE_TYPE(value)))
+        value = assigned(type, build1(NOP_EXPR, type, value));
       add_phi_arg(at.phi(), unshare_expr(value), joined,
                   gimple_phi_arg_location_from_edge(at.phi(), exit));
     }
   }
 
-  edge exit_edge = single_exit(root);
+  edge exit_edge = counted_exit(root);
 };
 
 } // namespace

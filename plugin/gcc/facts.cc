@@ -187,12 +187,21 @@ const char *user_name(tree value) {
 // The test that ends the loop is in its `for` or `while`, where there is one.
 location_t location_of(class loop *loop) {
   basic_block last = single_pred_p(loop->latch) ? single_pred(loop->latch) : loop->latch;
-  edge exit = single_exit(loop);
+  edge exit = counted_exit(loop);
   for (basic_block block : {exit ? exit->src : last, last, loop->header})
     for (auto at = gsi_last_nondebug_bb(block); !gsi_end_p(at); gsi_prev_nondebug(&at))
       if (LOCATION_LOCUS(gimple_location(gsi_stmt(at))) > BUILTINS_LOCATION)
         return gimple_location(gsi_stmt(at));
   return DECL_SOURCE_LOCATION(cfun->decl);
+}
+
+edge counted_exit(class loop *loop) {
+  if (single_exit(loop) || !single_pred_p(loop->latch))
+    return single_exit(loop);
+  for (edge e : single_pred(loop->latch)->succs)
+    if (loop_exit_edge_p(loop, e))
+      return e;
+  return nullptr;
 }
 
 bool is_defined_in(const class loop *loop, tree value) {
@@ -201,7 +210,7 @@ bool is_defined_in(const class loop *loop, tree value) {
 }
 
 const char *index_name(class loop *loop) {
-  edge exit = single_exit(loop);
+  edge exit = counted_exit(loop);
   gimple *test = exit ? gsi_stmt(gsi_last_nondebug_bb(exit->src)) : nullptr;
   const char *name = nullptr;
   for (auto at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at);

@@ -47,6 +47,8 @@ bool has_vector_call(gcall *call);
 lo_alias alias_of(const lo_region *region, const lo_value *a, const lo_value *b);
 const char *user_name(tree value);
 const char *index_name(class loop *loop);
+// The only way out of LOOP, or else the one at its end; null if there is neither.
+edge counted_exit(class loop *loop);
 location_t location_of(class loop *loop);
 bool is_defined_in(const class loop *loop, tree value);
 

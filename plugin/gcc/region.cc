@@ -62,7 +62,9 @@ private:
       if (next->loop_father != loop) {
         if (!order_loop(next->loop_father, index, depth + 1))
           return false;
-        arrive(single_exit(next->loop_father), ready);
+        for (edge exit : auto_vec<edge>(get_loop_exit_edges(next->loop_father)))
+          if (flow_bb_inside_loop_p(loop, exit->dest))
+            arrive(exit, ready);
         continue;
       }
       numbers.put(next, int(order.size()));
@@ -80,7 +82,7 @@ private:
     region->loops[index] = {parent,
                             header,
                             int(order.size()) - 1,
-                            *numbers.get(single_exit(loop)->src),
+                            *numbers.get(counted_exit(loop)->src),
                             (usual >= 0 ? usual : most) + 1,
                             loop->safelen > 1,
                             described ? index_name(loop) : nullptr,
@@ -89,15 +91,13 @@ private:
   }
 
   const lo_type *type_of(tree type) {
+    type = POINTER_TYPE_P(type) ? ptr_type_node : TYPE_MAIN_VARIANT(type);
     for (const lo_type *known : types)
       if (known->handle == type || types_compatible_p(static_cast<tree>(known->handle), type))
         return known;
     lo_type *description = LO_NEW(arena, lo_type, 1);
     types.push_back(description);
-    describe_type(POINTER_TYPE_P(type) && types_compatible_p(type, ptr_type_node)
-                      ? ptr_type_node
-                      : TYPE_MAIN_VARIANT(type),
-                  description);
+    describe_type(type, description);
     if (description->kind == LO_TYPE_INTEGER || description->kind == LO_TYPE_POINTER)
       description->wrapping = type_of(build_nonstandard_integer_type(description->bits, true));
     return description;
@@ -362,7 +362,7 @@ private:
       tree first = gimple_cond_lhs(statement), second = gimple_cond_rhs(statement);
       bool is_flag = types_compatible_p(TREE_TYPE(first), boolean_type_node) &&
                      integer_zerop(second) && gimple_cond_code(statement) == NE_EXPR &&
-                     from != single_exit(from->loop_father)->src;
+                     from != counted_exit(from->loop_father)->src;
       copy.condition =
           is_flag
               ? operand_of(first)
@@ -434,7 +434,7 @@ private:
       phi_operands.clear();
     };
     resolve();
-    copy_block(single_exit(root)->dest, {single_exit(root)}, phi_operands);
+    copy_block(counted_exit(root)->dest, {counted_exit(root)}, phi_operands);
     resolve();
   }
 };

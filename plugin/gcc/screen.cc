@@ -133,11 +133,20 @@ void screen_block(function *fn, basic_block block, obstacle &found) {
       add_obstacle(found, {LO_REASON_IRREGULAR_CONTROL, nullptr});
 }
 
+// Jump threading turns "this inner loop does not run" into a way out of the loops around it.
+bool is_invariant_exit(const class loop *loop, edge exit) {
+  gimple *test = gsi_stmt(gsi_last_nondebug_bb(exit->src));
+  return loop->inner && test && gimple_code(test) == GIMPLE_COND &&
+         !is_defined_in(loop, gimple_cond_lhs(test)) && !is_defined_in(loop, gimple_cond_rhs(test));
+}
+
 obstacle screen_exits(class loop *loop) {
-  edge exit = single_exit(loop);
-  if (!exit)
+  auto_vec<edge> exits = get_loop_exit_edges(loop);
+  edge counted = counted_exit(loop);
+  auto is_harmless = [&](edge exit) { return exit == counted || is_invariant_exit(loop, exit); };
+  if (!counted || !std::all_of(exits.begin(), exits.end(), is_harmless))
     return explain_exits(loop);
-  if (exit->src->loop_father != loop || !(exit->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
+  if (counted->src->loop_father != loop || !(counted->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
     return {LO_REASON_EARLY_EXIT, nullptr};
   return {};
 }

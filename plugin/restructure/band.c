@@ -9,7 +9,7 @@
 
 #include "planner.h"
 
-enum { MAX_JAMMED_NODES = 400, SQUARE_TILE = 32, LEAST_TILE = 16 };
+enum { MAX_JAMMED_NODES = 400, USUAL_JAM = 4, SQUARE_TILE = 32, LEAST_TILE = 16 };
 
 typedef struct band {
   lo_planner *p;
@@ -28,26 +28,21 @@ static bool same_domains(const lo_planner *p, lo_statement_set statements) {
   return true;
 }
 
-/* Where the inner loop's bounds move with a jammed loop, the ragged edge of a block runs apart from
-   its full part: before it at the lower bound, after it at the upper. */
-static bool place_rest(const band *b, lo_plan *kernel, lo_loop_set jammed) {
+static lo_loop_set loops_in_inner_bounds(const band *b) {
   lo_domain domain = b->p->nest->statements[__builtin_ctzll(b->scope.statements)].domain;
-  bool ragged[2] = {false, false}, ordered = false;
-  for (int i = 0; i < domain.count; i++) {
-    int64_t step = lo_poly_at(domain.bounds[i], LO_COUNTER(b->inner));
-    ragged[step > 0] |= step && (lo_poly_loops(domain.bounds[i]) & jammed);
-  }
-  for (int i = 0; i < kernel->graph.count; i++)
-    ordered |= (kernel->graph.items[i].less & LO_LOOP_BIT(b->inner)) != 0;
-  kernel->rest_first = ragged[1];
-  return !(ragged[0] && ragged[1] && ordered);
+  lo_loop_set loops = 0;
+  for (int i = 0; i < domain.count; i++)
+    if (lo_poly_at(domain.bounds[i], LO_COUNTER(b->inner)))
+      loops |= lo_poly_loops(domain.bounds[i]);
+  return loops;
 }
 
 /* What the statements' accesses that move in the inner loop are like. */
 typedef struct traffic {
-  int streams, element;
+  int element;
   lo_loop_set reused_in; /* outer loops across which one of them stays put */
-  bool crosswise;        /* one jumps by lines in the inner loop, and creeps in the next one out */
+  lo_loop_set creeps_in; /* outer loops across which one stays on its line, while it jumps by lines
+                            in the inner loop */
 } traffic;
 
 static bool jumps(const band *b, const lo_access *access, int loop) {
@@ -62,17 +57,16 @@ static traffic find_traffic(const band *b) {
   LO_EACH (s, b->scope.statements)
     for (int n = 0; n < nest->statements[s].node_count; n++) {
       const lo_node *node = &nest->statements[s].nodes[n];
-      if ((node->op != LO_OP_LOAD && node->op != LO_OP_STORE) || !node->access->reference)
+      if (node->op != LO_OP_LOAD && node->op != LO_OP_STORE)
         continue;
       lo_loop_set moves = lo_access_loops(nest, node->access);
       if (!(moves & LO_LOOP_BIT(b->inner)))
         continue;
-      int next = b->outer[b->outer_count - 1];
-      t.streams++;
       t.element = node->type->size > t.element ? node->type->size : t.element;
       t.reused_in |= ~moves;
-      t.crosswise |= jumps(b, node->access, b->inner) && !jumps(b, node->access, next) &&
-                     (moves & LO_LOOP_BIT(next));
+      for (int i = 0; node->access->reference && i < b->outer_count; i++)
+        if (jumps(b, node->access, b->inner) && !jumps(b, node->access, b->outer[i]))
+          t.creeps_in |= moves & LO_LOOP_BIT(b->outer[i]);
     }
   return t;
 }
@@ -104,7 +98,7 @@ static const lo_plan *tile_for_reuse(const band *b, const lo_plan *plan, traffic
         tile(b, plan, b->outer[1], power_of_two_within(target->l2_bytes / 2 / (row * t.element)));
     return tile(b, plan, b->inner, row);
   }
-  if (t.reused_in & LO_LOOP_BIT(b->outer[b->outer_count - 1]))
+  if (plan && plan->vector && (t.reused_in & LO_LOOP_BIT(b->outer[b->outer_count - 1])))
     return tile(b, plan, b->inner, power_of_two_within(target->l1_bytes / 4 / t.element));
   return plan;
 }
@@ -128,9 +122,10 @@ static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pric
     scope.done |= LO_LOOP_BIT(loop);
     copies *= factors[i];
   }
-  kernel.graph = lo_active(p, b->graph, (lo_scope){scope.statements, plain, 0});
+  kernel.graph = lo_active(p, b->graph, (lo_scope){.statements = scope.statements, .done = plain});
   kernel.applied |= jammed ? LO_TRANSFORM_BIT(JAM) : 0;
-  if (copies * b->node_count > MAX_JAMMED_NODES || !place_rest(b, &kernel, jammed))
+  kernel.ragged = jammed & loops_in_inner_bounds(b);
+  if (copies * b->node_count > MAX_JAMMED_NODES)
     return NULL;
   lo_plan *plan = (lo_plan *)lo_make_kernel(p, scope, kernel, pricing); /* just made */
   for (int i = b->outer_count - 1; plan && i >= 0; i--) {
@@ -140,21 +135,45 @@ static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pric
   return plan;
 }
 
+/* Jamming pays where the copies share memory traffic, or overlap a recurrence. */
+static bool is_worth_jamming(const band *b, traffic t, const int *factors) {
+  bool recurs = false;
+  for (int i = 0; i < b->graph.count; i++)
+    recurs |= b->graph.items[i].carrier == b->inner && b->graph.items[i].kind == LO_DEPENDENCE_TRUE;
+  for (int i = 0; i < b->outer_count; i++) {
+    int loop = b->outer[i];
+    if (factors[i] > 1 && !recurs && !((t.reused_in | t.creeps_in) & LO_LOOP_BIT(loop)) &&
+        !b->p->policy.ignore_cost)
+      return false;
+    /* The innermost loops of a deep nest, such as those over a filter's mask, are often short. */
+    if (factors[i] > USUAL_JAM && b->p->nest->loops[loop].depth > 1 &&
+        !lo_has_constant_trips(b->p, loop))
+      return false;
+  }
+  return true;
+}
+
 static const lo_plan *plan_order(const band *b, bool can_jam) {
   static const int choices[][LO_MAX_JAMS] = {{1, 2}, {1, 4}, {1, 8}, {2, 2},
                                              {4, 2}, {2, 4}, {4, 4}};
   traffic t = find_traffic(b);
   const lo_plan *best = NULL;
-  for (size_t i = 0; can_jam && i < sizeof choices / sizeof *choices; i++)
-    if (b->outer_count == 2 || choices[i][0] == 1)
-      best = lo_better(b->p, best,
-                       arrange(b, choices[i] + (LO_MAX_JAMS - b->outer_count), LO_PRICE_PLANNED));
+  for (size_t i = 0; can_jam && i < sizeof choices / sizeof *choices; i++) {
+    const int *factors = choices[i] + (LO_MAX_JAMS - b->outer_count);
+    if ((b->outer_count == 2 || choices[i][0] == 1) && is_worth_jamming(b, t, factors))
+      best = lo_better(b->p, best, arrange(b, factors, LO_PRICE_PLANNED));
+  }
   best = tile_for_reuse(b, best, t);
-  if (t.crosswise) {
+  int next = b->outer[b->outer_count - 1];
+  if (t.creeps_in & LO_LOOP_BIT(next)) {
+    /* The next jammed block finds the rest of each line, if not too many came between. */
+    if (best && best->kind != LO_PLAN_BLOCKS)
+      best = tile(b, best, b->inner,
+                  b->p->nest->region->target.l1_bytes / b->p->nest->region->target.line_bytes);
     const lo_plan *square = arrange(b, (const int[]){1, 1}, LO_PRICE_TILED);
     const lo_plan *tiled = tile(b, square, b->inner, SQUARE_TILE);
     if (tiled != square)
-      best = lo_better(b->p, best, tile(b, tiled, b->outer[b->outer_count - 1], SQUARE_TILE));
+      best = lo_better(b->p, best, tile(b, tiled, next, SQUARE_TILE));
   }
   return best;
 }

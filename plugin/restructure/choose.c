@@ -15,7 +15,8 @@ static double price_as_it_is(const lo_planner *p, bool *improvable) {
     LO_EACH (s, inside)
       own |= nest->statements[s].loop == loop ? LO_STATEMENT_BIT(s) : 0;
     bool innermost = own == inside;
-    lo_scope scope = {own, nest->loops[loop].around & ~(innermost ? LO_LOOP_BIT(loop) : 0), 0};
+    lo_scope scope = {.statements = own,
+                      .done = nest->loops[loop].around & ~(innermost ? LO_LOOP_BIT(loop) : 0)};
     double cost = !innermost;
     if (own) {
       lo_plan kernel = {
@@ -73,8 +74,8 @@ static lo_storage *assign_storage(const lo_planner *p, const lo_plan *plan) {
 
 static bool needs_test(const lo_nest *nest) {
   for (int a = 0; a < nest->array_count; a++)
-    for (int b = 0; b < a; b++)
-      if (lo_nest_overlap(nest, a, b) == LO_OVERLAP_TESTED ||
+    for (int b = 0; b <= a; b++)
+      if (nest->arrays[a].table || lo_nest_overlap(nest, a, b) == LO_OVERLAP_TESTED ||
           lo_nest_overlap(nest, a, b) == LO_OVERLAP_TYPED)
         return true;
   for (int loop = 0; loop < nest->loop_count; loop++)
@@ -90,7 +91,7 @@ typedef struct contest {
 } contest;
 
 static void enter(contest *c, lo_planner *p, unsigned applied) {
-  const lo_plan *plan = lo_plan_scope(p, (lo_scope){lo_statements_in(p->nest, -1), 0, 0});
+  const lo_plan *plan = lo_plan_scope(p, (lo_scope){.statements = lo_statements_in(p->nest, -1)});
   c->blocked |= p->blocked;
   c->exhausted |= !plan;
   if (!plan || lo_better(p, c->best.plan, plan) != plan)
@@ -139,6 +140,8 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
     enter_variant(&c, lo_with_loads_apart(&p), LO_TRANSFORM_BIT(SPLIT_NODES));
     enter_variant(&c, lo_with_work_apart(&p), LO_TRANSFORM_BIT(DISTRIBUTE));
     enter_variant(&c, lo_with_statements_sunk(&p), LO_TRANSFORM_BIT(INTERCHANGE));
+    enter_variant(&c, lo_with_recurrences_forwarded(&p), LO_TRANSFORM_BIT(FORWARD));
+    enter_variant(&c, lo_with_panels_packed(&p), LO_TRANSFORM_BIT(PACK));
   }
   if (c.best.plan) {
     c.best.gain = as_it_is / (c.best.plan->cost + TEST_CYCLES);

@@ -13,6 +13,7 @@
 #define MASKED_STORE_CYCLES 2.5
 #define SHUFFLE_CYCLES 0.7
 #define BRANCH_CYCLES 1.0
+#define EDGE_CYCLES 8.0      /* a short loop at the ragged edge of a jammed block */
 #define STALL_CYCLES 12.0    /* a load that straddles a store in flight */
 #define BYTES_PER_CYCLE 32.0 /* from the second cache */
 #define MISS_CYCLES 2.0      /* a new line in each iteration */
@@ -25,6 +26,7 @@ typedef struct tally {
   const lo_planner *p;
   const lo_plan *kernel;
   lo_pricing pricing;
+  lo_scope scope;
   lo_statement *statements; /* with the tests folded that the kernel's range decides */
   int count, lanes;
   const lo_node **seen;
@@ -124,8 +126,10 @@ static double copies_of(const tally *t, lo_loop_set loops) {
 /* The bytes that NODE's access moves by in LOOP; a line or more counts as a line. */
 static int64_t stride_in(const tally *t, const lo_node *node, int loop) {
   int line = t->p->nest->region->target.line_bytes;
-  if (!node->access->reference)
-    return node->type->size;
+  if (!node->access->reference) {
+    lo_loop_set along = t->scope.along & t->p->nest->arrays[node->access->array].private_in;
+    return !along || (along & LO_LOOP_BIT(loop)) ? node->type->size : line;
+  }
   const lo_poly *stride = lo_poly_coefficient(t->p->arena, node->access->offset, LO_COUNTER(loop));
   return lo_poly_is_constant(stride) && llabs(lo_poly_at(stride, 0)) < line ? lo_poly_at(stride, 0)
                                                                             : line;
@@ -272,6 +276,7 @@ void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_sha
   tally t = {.p = p,
              .kernel = kernel,
              .pricing = pricing,
+             .scope = scope,
              .statements = LO_NEW(p->arena, lo_statement, __builtin_popcountll(kernel->statements)),
              .lanes = lo_vector_lanes(nest, kernel->statements)};
   LO_EACH (s, kernel->statements) {
@@ -285,12 +290,14 @@ void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_sha
   for (int s = 0; s < t.count; s++)
     count_statement(&t, &t.statements[s]);
 
-  double trips = kernel->loop < 0 ? 1 : lo_trips(p, scope, kernel->loop);
+  double all_trips = kernel->loop < 0 ? 1 : lo_trips(p, scope, kernel->loop), trips = all_trips;
+  if (kernel->loop >= 0 && (scope.stripped & ~scope.along & LO_LOOP_BIT(kernel->loop)))
+    trips = fmin(trips, LO_SHORT_STRIP);
   double spills =
       fmax(t.held - (nest->region->target.vector_registers - SPARE_REGISTERS), 0) * LOAD_CYCLES;
   double each = overlap(overlap(t.arithmetic[0], t.memory[0] + spills) + 0.3, t.traffic);
   double latency = shape->latency * fmin(trips / WINDOW_ITERATIONS, 1);
-  each = fmax(each, latency) + fmin(each, latency) / 10;
+  each = overlap(each, latency);
   kernel->cost = t.entry + (trips > 1 ? 3 : 0) + trips * each;
 
   if (may_vectorize(&t, shape) && trips >= t.lanes) {
@@ -304,6 +311,8 @@ void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_sha
     kernel->cost = kernel->vector ? fmin(cost, kernel->cost) : kernel->cost;
     kernel->applied |= kernel->vector && t.predicated ? LO_TRANSFORM_BIT(PREDICATE) : 0;
   }
+  double ragged = copies_of(&t, kernel->ragged);
+  kernel->cost += (ragged - 1) * (EDGE_CYCLES + t.entry / ragged + each / 2);
   /* Copies cost compile time and space, and leave more iterations over. */
-  kernel->cost *= 1 + copies_of(&t, ~(lo_loop_set)0) / 100;
+  kernel->cost *= all_trips / trips * (1 + copies_of(&t, ~(lo_loop_set)0) / 100);
 }

@@ -41,6 +41,13 @@ typedef struct lo_call {
   const lo_poly *counters[LO_MAX_LOOPS];
 } lo_call;
 
+/* A kernel, or one of the loops that a jammed kernel becomes. */
+typedef struct lo_kernel_part {
+  const lo_plan *kernel;
+  lo_loop_set unrolled; /* the jammed loops whose copies it runs, all for one call */
+  bool edge;
+} lo_kernel_part;
+
 typedef struct lo_scope_mark {
   int known, symbols;
 } lo_scope_mark;
@@ -81,9 +88,15 @@ lo_counted_loop lo_open_loop(lo_emitter *e, lo_stream *head, lo_instruction loop
 void lo_close_loop(lo_emitter *e, const lo_counted_loop *loop);
 
 /* kernel.c.  CALLS speak of the scratch symbol that the next loop will get.  With LOWER NULL they
-   run once; JAMMED runs all the copies of the kernel for each. */
-void lo_emit_kernel(lo_emitter *e, const lo_plan *kernel, bool jammed, const lo_call *calls,
-                    int count, const lo_poly *lower, const lo_poly *upper);
+   run once. */
+void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *calls, int count,
+                    const lo_poly *lower, const lo_poly *upper);
+
+/* The pointer at OFFSET in the table of ARRAY's rows, which nothing in the nest changes. */
+int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset);
+
+/* overlap_test.c: whether two arrays, or with A the same as B the rows of one, are apart. */
+int lo_test_apart(lo_emitter *e, const lo_array *a, const lo_array *b);
 
 /* runtime_test.c: put the test and the set-up before what has been emitted, and finish the code. */
 bool lo_finish_code(lo_emitter *e, lo_poly_list trip_tests);

@@ -9,7 +9,7 @@
 
 #include "planner.h"
 
-enum { MAX_PIECES = 5, BUFFER_STRIP = 256, CACHE_STRIP = 1024 };
+enum { MAX_PIECES = 5, CACHE_STRIP = 1024 };
 /* A store is still on its way for this many vectors. */
 enum { STORE_QUEUE = 8, FORWARDING_LATENCY = 4 };
 
@@ -44,8 +44,23 @@ static bool is_harmless(const lo_planner *p, const lo_dependence *d, int loop) {
          lo_classify_cycle(p->nest, statement, d->sink) == LO_REASON_REDUCTION;
 }
 
-static double cycle_latency(const lo_planner *p, lo_statement_set members, int loop,
-                            lo_graph graph) {
+/* The compiler keeps the last value of a recurrence in a register, unless another store of the
+   loop might overwrite it for all that it knows. */
+static bool goes_through_memory(const lo_planner *p, const lo_dependence *d, int loop,
+                                lo_statement_set statements) {
+  const lo_access *access = end_of(p, d, true)->access;
+  if (!access->reference || at_fixed_place(p, d, loop))
+    return false;
+  LO_EACH (s, statements)
+    if (lo_nest_overlap(p->nest, access->array,
+                        lo_statement_store(&p->nest->statements[s])->access->array) ==
+        LO_OVERLAP_TESTED)
+      return true;
+  return d->distance > 1;
+}
+
+static double cycle_latency(const lo_planner *p, lo_statement_set statements,
+                            lo_statement_set members, int loop, lo_graph graph) {
   double longest[LO_MAX_STATEMENTS] = {0}, sum = 0;
   int64_t distance = 0;
   for (int i = 0; i < graph.count; i++) {
@@ -57,7 +72,7 @@ static double cycle_latency(const lo_planner *p, lo_statement_set members, int l
     if (d->carrier == loop) {
       if (!d->constant && !at_fixed_place(p, d, loop))
         continue; /* it holds between few iterations */
-      latency += d->distance > 1 ? FORWARDING_LATENCY : 0;
+      latency += goes_through_memory(p, d, loop, statements) ? FORWARDING_LATENCY : 0;
       distance = distance && distance < d->distance ? distance : d->distance;
     }
     longest[d->to] = latency > longest[d->to] ? latency : longest[d->to];
@@ -94,7 +109,7 @@ lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loo
   }
   lo_statement_set cycles[LO_MAX_STATEMENTS];
   for (int i = lo_components(flows, statements, cycles) - 1; loop >= 0 && i >= 0; i--) {
-    double latency = cycle_latency(p, cycles[i], loop, graph);
+    double latency = cycle_latency(p, statements, cycles[i], loop, graph);
     shape.latency = latency > shape.latency ? latency : shape.latency;
   }
   shape.component_count = lo_components(successors, statements, shape.components);
@@ -138,7 +153,7 @@ typedef struct range {
 } range;
 
 static const lo_plan *one_loop(const range *r, lo_statement_set statements) {
-  lo_scope scope = {statements, r->scope.done, r->scope.stripped};
+  lo_scope scope = lo_narrowed(r->scope, statements);
   lo_plan kernel = {.statements = statements,
                     .loop = r->loop,
                     .within = r->within,
@@ -204,7 +219,7 @@ static const lo_plan *several_loops(const range *r) {
   bool is_short = lo_has_constant_trips(p, r->loop) && p->trips[r->loop] <= CACHE_STRIP;
   if ((r->scope.stripped & LO_LOOP_BIT(r->loop)) || (is_short && !buffered))
     return plan;
-  return lo_in_blocks(p, r->loop, buffered ? BUFFER_STRIP : CACHE_STRIP, plan);
+  return lo_in_blocks(p, r->loop, buffered ? LO_LONG_STRIP : CACHE_STRIP, plan);
 }
 
 static const lo_plan *plan_range(const range *r) {

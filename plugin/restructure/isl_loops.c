@@ -9,7 +9,7 @@ enum { OPERATION_QUOTA = 3000000, MAX_ITERATORS = 4 * LO_MAX_DEPTH };
 
 typedef struct generator {
   lo_emitter *e;
-  const lo_isl_mark *mark;
+  const lo_kernel_part *mark;
   isl_id *iterators[MAX_ITERATORS]; /* compared only */
   int symbols[MAX_ITERATORS];
   int depth;
@@ -199,7 +199,7 @@ static bool emit_as_kernel(generator *g, isl_ast_node *body, const lo_poly *lowe
     for (int loop = 0; loop < LO_MAX_LOOPS; loop++)
       calls[c].counters[loop] =
           lo_poly_substitute(e->arena, calls[c].counters[loop], placeholder, counter);
-  lo_emit_kernel(e, g->mark->kernel, g->mark->jammed, calls, count, lower, upper);
+  lo_emit_kernel(e, g->mark, calls, count, lower, upper);
   return true;
 }
 
@@ -257,7 +257,7 @@ static void emit(generator *g, isl_ast_node *node) {
     } else if (type == isl_ast_node_user && g->mark) {
       lo_call call = call_of(g, next);
       if (!g->e->failed)
-        lo_emit_kernel(g->e, g->mark->kernel, g->mark->jammed, &call, 1, NULL, NULL);
+        lo_emit_kernel(g->e, g->mark, &call, 1, NULL, NULL);
     } else {
       g->e->failed = true;
     }

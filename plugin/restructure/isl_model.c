@@ -147,11 +147,15 @@ static isl_schedule *followed_by(isl_schedule *first, isl_schedule *second, bool
   return is_first ? second : isl_schedule_sequence(first, second);
 }
 
-/* The iterations whose whole block, in every jammed loop, lies in the statement's domain. */
-static isl_set *full_blocks(const lo_isl *m, const lo_plan *kernel, int statement) {
+/* The iterations whose whole block, in every jammed loop, keeps to those bounds of the statement in
+   which the kernel's own counter has the sign SIDE. */
+static isl_set *whole_blocks(const lo_isl *m, const lo_plan *kernel, int statement, int side) {
   lo_domain domain = m->nest->statements[statement].domain;
-  isl_set *set = isl_set_copy(m->domains[statement]);
+  isl_set *set = isl_set_universe(isl_set_get_space(m->domains[statement]));
   for (int i = 0; i < domain.count; i++) {
+    int64_t own = lo_poly_at(domain.bounds[i], LO_COUNTER(kernel->loop));
+    if ((own > 0) - (own < 0) != side)
+      continue;
     isl_aff *worst = lo_isl_aff(m, statement, domain.bounds[i]);
     for (int j = 0; j < kernel->jam_count; j++) {
       int64_t step = lo_poly_at(domain.bounds[i], LO_COUNTER(kernel->jams[j].loop));
@@ -164,53 +168,82 @@ static isl_set *full_blocks(const lo_isl *m, const lo_plan *kernel, int statemen
   return set;
 }
 
-typedef enum part { WHOLE, FULL, FULL_ABRIDGED, REST } part;
+/* The parts of a block, in their order.  A kernel with no jam is all CUT_OFF. */
+typedef enum part { LOWER_EDGE, FULL, UPPER_EDGE, CUT_OFF } part;
 
-static isl_schedule *kernel_schedule(const lo_isl *m, const lo_plan *kernel, part which) {
+static isl_set *iterations_of(const lo_isl *m, const lo_plan *kernel, int statement, part which) {
+  isl_set *set = isl_set_intersect(isl_set_copy(m->domains[statement]),
+                                   lo_isl_set(m, statement, kernel->within));
+  if (!kernel->jam_count)
+    return set;
+  set = (which == CUT_OFF ? isl_set_subtract
+                          : isl_set_intersect)(set, whole_blocks(m, kernel, statement, 0));
+  if (which == CUT_OFF || !kernel->ragged)
+    return set;
+  set = (which == LOWER_EDGE ? isl_set_subtract
+                             : isl_set_intersect)(set, whole_blocks(m, kernel, statement, 1));
+  if (which == LOWER_EDGE)
+    return set;
+  return (which == UPPER_EDGE ? isl_set_subtract
+                              : isl_set_intersect)(set, whole_blocks(m, kernel, statement, -1));
+}
+
+static isl_schedule *in_jammed_loops(const lo_isl *m, isl_schedule *body, const lo_plan *kernel,
+                                     lo_statement_set statements, lo_loop_set loops) {
+  for (int j = kernel->jam_count - 1; j >= 0; j--)
+    if (loops & LO_LOOP_BIT(kernel->jams[j].loop))
+      body = in_loop(m, body, statements, kernel->jams[j].loop, 1, isl_ast_loop_atomic);
+  return body;
+}
+
+static isl_schedule *part_schedule(const lo_isl *m, const lo_plan *kernel, part which,
+                                   bool abridged) {
+  lo_kernel_part *mark = LO_NEW(m->nest->arena, lo_kernel_part, 1);
+  *mark = (lo_kernel_part){.kernel = kernel, .edge = which == LOWER_EDGE || which == UPPER_EDGE};
+  for (int j = 0; which != CUT_OFF && j < kernel->jam_count; j++)
+    mark->unrolled |= LO_LOOP_BIT(kernel->jams[j].loop) & ~(mark->edge ? kernel->ragged : 0);
+  abridged &= mark->unrolled != 0;
+
   isl_schedule *schedule = NULL;
   lo_statement_set statements = 0;
   bool uniform = true;
-  for (int i = 0; i < (which == FULL_ABRIDGED ? 1 : kernel->statement_count); i++) {
+  for (int i = 0; i < (abridged ? 1 : kernel->statement_count); i++) {
     int s = kernel->order[i];
-    isl_set *set = isl_set_intersect(isl_set_copy(m->domains[s]), lo_isl_set(m, s, kernel->within));
-    if (which != WHOLE)
-      set = (which == REST ? isl_set_subtract : isl_set_intersect)(set, full_blocks(m, kernel, s));
-    for (int j = 0; which == FULL_ABRIDGED && j < kernel->jam_count; j++)
-      set = at_least_zero(set, isl_aff_neg(place_in_block(m, s, kernel->jams[j])));
+    isl_set *set = iterations_of(m, kernel, s, which);
+    for (int j = 0; abridged && j < kernel->jam_count; j++)
+      if (mark->unrolled & LO_LOOP_BIT(kernel->jams[j].loop))
+        set = at_least_zero(set, isl_aff_neg(place_in_block(m, s, kernel->jams[j])));
     schedule = followed_by(schedule, isl_schedule_from_domain(isl_union_set_from_set(set)), i == 0);
     statements |= LO_STATEMENT_BIT(s);
     uniform &=
         m->nest->statements[s].domain.bounds == m->nest->statements[kernel->order[0]].domain.bounds;
   }
-  for (int j = kernel->jam_count - 1; which == FULL && j >= 0; j--)
-    schedule = in_loop(m, schedule, statements, kernel->jams[j].loop, 1, isl_ast_loop_atomic);
+  schedule = in_jammed_loops(m, schedule, kernel, statements, abridged ? 0 : mark->unrolled);
   if (kernel->loop >= 0)
     schedule = in_loop(m, schedule, statements, kernel->loop, 1,
-                       uniform || which != WHOLE ? isl_ast_loop_atomic : isl_ast_loop_separate);
-  lo_isl_mark *mark = LO_NEW(m->nest->arena, lo_isl_mark, 1);
-  *mark = (lo_isl_mark){kernel, which == FULL_ABRIDGED};
+                       uniform || kernel->jam_count ? isl_ast_loop_atomic : isl_ast_loop_separate);
   schedule = whole_of(
       isl_schedule_node_insert_mark(top_of(schedule), isl_id_alloc(m->ctx, "kernel", mark)));
-  for (int j = kernel->jam_count - 1; which == REST && j >= 0; j--)
-    schedule = in_loop(m, schedule, statements, kernel->jams[j].loop, 1, isl_ast_loop_atomic);
+  return in_jammed_loops(m, schedule, kernel, statements, ~mark->unrolled);
+}
+
+static isl_schedule *kernel_schedule(const lo_isl *m, const lo_plan *kernel, bool abridged) {
+  isl_schedule *schedule = part_schedule(m, kernel, CUT_OFF, abridged);
+  for (int which = UPPER_EDGE; kernel->jam_count && which >= LOWER_EDGE; which--)
+    if (which == FULL || kernel->ragged)
+      schedule = isl_schedule_sequence(part_schedule(m, kernel, which, abridged), schedule);
+  for (int j = kernel->jam_count - 1; j >= 0; j--)
+    schedule = in_loop(m, schedule, kernel->statements, kernel->jams[j].loop,
+                       kernel->jams[j].factor, isl_ast_loop_atomic);
   return schedule;
 }
 
 /* The recursion is as deep as the plan, a few times the depth of the nest. */
 isl_schedule *lo_isl_schedule(const lo_isl *m, const lo_plan *plan,
                               bool abridged) { /* NOLINT(misc-no-recursion) */
-  if (plan->kind == LO_PLAN_KERNEL && !plan->jam_count)
-    return kernel_schedule(m, plan, WHOLE);
+  if (plan->kind == LO_PLAN_KERNEL)
+    return kernel_schedule(m, plan, abridged);
   isl_schedule *schedule = NULL;
-  if (plan->kind == LO_PLAN_KERNEL) {
-    isl_schedule *full = kernel_schedule(m, plan, abridged ? FULL_ABRIDGED : FULL);
-    isl_schedule *rest = kernel_schedule(m, plan, REST);
-    schedule =
-        plan->rest_first ? isl_schedule_sequence(rest, full) : isl_schedule_sequence(full, rest);
-    for (int j = plan->jam_count - 1; j >= 0; j--)
-      schedule = in_loop(m, schedule, plan->statements, plan->jams[j].loop, plan->jams[j].factor,
-                         isl_ast_loop_atomic);
-  }
   for (int c = 0; c < plan->child_count; c++)
     schedule = followed_by(schedule, lo_isl_schedule(m, plan->children[c], abridged), c == 0);
   if (plan->kind == LO_PLAN_LOOP || plan->kind == LO_PLAN_BLOCKS)

@@ -22,7 +22,7 @@
 #include "emitter.h"
 
 /* Each product of parameters is one parameter to isl.  The user pointer of a parameter's identifier
-   is its lo_monomial, of a statement's its lo_statement, and of a mark's a lo_isl_mark. */
+   is its lo_monomial, of a statement's its lo_statement, and of a mark's a lo_kernel_part. */
 typedef struct lo_isl {
   isl_ctx *ctx;
   const lo_nest *nest;
@@ -31,11 +31,6 @@ typedef struct lo_isl {
   isl_space *parameters;
   isl_set *domains[LO_MAX_STATEMENTS];
 } lo_isl;
-
-typedef struct lo_isl_mark {
-  const lo_plan *kernel;
-  bool jammed;
-} lo_isl_mark;
 
 /* isl_model.c.  With BOUNDS_ONLY, the parameters are those of the loops' bounds alone. */
 void lo_isl_start(lo_isl *m, isl_ctx *ctx, const lo_choice *choice, lo_domain facts,

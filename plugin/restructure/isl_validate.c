@@ -1,10 +1,11 @@
 /* Check a plan exactly, with nothing from the dependence analysis or the planner.
 
-   Every read gets the same value, and memory ends the same, if three things hold:
+   Every read gets the same value, and memory ends the same, if four things hold:
    - the schedule runs each iteration of each statement once;
    - any two accesses to one place, of which one writes, stay in their order.  In the model a
    variable has a place of its own for each of its lives, so this covers variables too;
-   - two such places that the plan gives the same storage are never alive together.
+   - two such places that the plan gives the same storage are never alive together;
+   - the iterations that a vector loop is allowed to run in step can.
 
    The schedule tree is walked from the top with the pairs that it has not yet put in order. */
 #include "isl_model.h"
@@ -253,6 +254,43 @@ static isl_bool covers_everything(const lo_isl *m, isl_schedule *schedule, isl_s
   return covered;
 }
 
+/* The runs of B that come fewer than LANES iterations of LOOP after a run of A, and nowhere else.
+ */
+static isl_map *in_one_vector(const lo_isl *m, int a, int b, int loop, int lanes) {
+  const lo_poly *counter = lo_poly_symbol(m->nest->arena, LO_COUNTER(loop));
+  isl_map *pairs = differing_by(m, a, counter, b, counter, 1 - lanes, -1);
+  LO_EACH (other, lo_nest_around(m->nest, m->nest->statements[a].loop) & ~LO_LOOP_BIT(loop))
+    pairs = isl_map_equate(pairs, isl_dim_in, m->nest->loops[other].depth, isl_dim_out,
+                           m->nest->loops[other].depth);
+  return pairs;
+}
+
+/* A vector loop runs each statement for several iterations before the next statement, and a
+   statement's loads before its store.  Places that stay put become registers, which the compiler
+   follows by itself. */
+static void check_lanes(walk *w, const lo_plan *kernel, isl_set *context) {
+  const lo_isl *m = w->m;
+  for (int later = 0; later < kernel->statement_count; later++)
+    for (int earlier = 0; earlier <= later; earlier++) {
+      int a = kernel->order[later], b = kernel->order[earlier];
+      const lo_statement *first = &m->nest->statements[a], *second = &m->nest->statements[b];
+      for (int i = a == b ? first->node_count - 1 : 0; i < first->node_count; i++)
+        for (int j = 0; j < second->node_count; j++) {
+          const lo_node *x = &first->nodes[i], *y = &second->nodes[j];
+          if (!conflict(m->nest, x, y) ||
+              (lo_access_same(x->access, y->access) &&
+               !(lo_access_loops(m->nest, x->access) & LO_LOOP_BIT(kernel->loop))))
+            continue;
+          isl_map *pairs = isl_map_intersect(
+              same_place(m, a, x, b, y), in_one_vector(m, a, b, kernel->loop, kernel->safe_lanes));
+          pairs = isl_map_intersect_range(
+              isl_map_intersect_domain(pairs, lo_isl_set(m, a, kernel->within)),
+              lo_isl_set(m, b, kernel->within));
+          expect_empty(w, isl_union_map_from_map(restricted(m, pairs, a, b, context)));
+        }
+    }
+}
+
 isl_bool lo_isl_validate(const lo_isl *m, const lo_choice *choice, lo_domain facts) {
   isl_set *context = lo_isl_context(m, facts);
   isl_schedule *schedule = lo_isl_schedule(m, choice->plan, false);
@@ -262,6 +300,10 @@ isl_bool lo_isl_validate(const lo_isl *m, const lo_choice *choice, lo_domain fac
     if (m->nest->arrays[a].private_in)
       check_storage(&w, isl_schedule_get_root(schedule),
                     sharing_of(m, a, &choice->storage[a], context));
+  lo_plan_list plans = lo_plan_nodes(m->nest->arena, choice->plan);
+  for (int i = 0; i < plans.count; i++)
+    if (plans.items[i]->vector)
+      check_lanes(&w, plans.items[i], context);
   isl_schedule_free(schedule);
   isl_set_free(context);
   return w.valid;

@@ -56,6 +56,13 @@ static int add_to_pointer(lo_emitter *e, int pointer, const lo_poly *bytes) {
                    lo_convert(e, index->wrapping, lo_evaluate(e, index, bytes)));
 }
 
+int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset) {
+  lo_instruction load =
+      lo_instruction_of(LO_OP_LOAD, add_to_pointer(e, lo_value_ahead(e, array->base), offset), -1);
+  load.source = load.at = array->table;
+  return lo_pure(e, load, array->table->type);
+}
+
 /* The load or store of PLACE; ADDRESS is used if that is computed from data. */
 static lo_instruction access_to(writer *w, const lo_place *place, lo_op op, int address) {
   lo_emitter *e = w->e;
@@ -64,11 +71,14 @@ static lo_instruction access_to(writer *w, const lo_place *place, lo_op op, int 
   instruction.source = access->reference;
   instruction.at = place->node->source;
   if (place->offset) {
-    int base = access->reference ? lo_value_ahead(e, e->nest->arrays[access->array].base)
-                                 : home_of(e, access->array, false);
-    instruction.constant = lo_poly_at(place->offset, 0);
+    const lo_array *array = &e->nest->arrays[access->array];
+    int base = array->table        ? lo_row_pointer(e, array, place->row)
+               : access->reference ? lo_value_ahead(e, array->base)
+                                   : home_of(e, access->array, false);
+    const lo_poly *bytes = array->table ? place->column : place->offset;
+    instruction.constant = lo_poly_at(bytes, 0);
     instruction.args[0] =
-        add_to_pointer(e, base, lo_poly_scale(e->arena, place->offset, 1, -instruction.constant));
+        add_to_pointer(e, base, lo_poly_scale(e->arena, bytes, 1, -instruction.constant));
   }
   return instruction;
 }
@@ -251,26 +261,32 @@ static int emit_node(writer *w, const lo_run *run, int n, const int *registers) 
   }
 }
 
-static lo_run *list_runs(lo_emitter *e, const lo_plan *kernel, bool jammed, const lo_call *calls,
+static int copies_in(const lo_kernel_part *part, int jam) {
+  return part->unrolled & LO_LOOP_BIT(part->kernel->jams[jam].loop) ? part->kernel->jams[jam].factor
+                                                                    : 1;
+}
+
+static lo_run *list_runs(lo_emitter *e, const lo_kernel_part *part, const lo_call *calls,
                          int *count) {
-  int copies = 1, statements = jammed ? kernel->statement_count : *count;
-  for (int j = 0; jammed && j < kernel->jam_count; j++)
-    copies *= kernel->jams[j].factor;
-  *count = copies * statements;
+  const lo_plan *kernel = part->kernel;
+  int statements = part->unrolled ? kernel->statement_count : *count;
+  *count = statements;
+  for (int j = 0; j < kernel->jam_count; j++)
+    *count *= copies_in(part, j);
   lo_run *runs = LO_NEW(e->arena, lo_run, *count);
   for (int r = 0; r < *count; r++) {
     lo_run *run = &runs[r];
-    run->call = calls[jammed ? 0 : r];
-    run->call.statement = jammed ? kernel->order[r % statements] : run->call.statement;
-    for (int j = kernel->jam_count - 1, copy = r / statements; jammed && j >= 0;
-         copy /= kernel->jams[j--].factor) {
+    run->call = calls[part->unrolled ? 0 : r];
+    run->call.statement = part->unrolled ? kernel->order[r % statements] : run->call.statement;
+    for (int j = kernel->jam_count - 1, copy = r / statements; j >= 0;
+         copy /= copies_in(part, j--)) {
       const lo_poly **counter = &run->call.counters[kernel->jams[j].loop];
-      *counter = lo_poly_scale(e->arena, *counter, 1, copy % kernel->jams[j].factor);
+      *counter = lo_poly_scale(e->arena, *counter, 1, copy % copies_in(part, j));
     }
     const lo_statement *whole = &e->nest->statements[run->call.statement];
-    lo_statement part = lo_statement_within(
+    lo_statement folded = lo_statement_within(
         e->nest, whole, lo_domain_meet(e->arena, whole->domain, kernel->within));
-    run->statement = lo_copy(e->arena, &part, 1, sizeof part);
+    run->statement = lo_copy(e->arena, &folded, 1, sizeof folded);
   }
   return runs;
 }
@@ -328,10 +344,11 @@ static void finish_loop(writer *w, const lo_counted_loop *loop) {
   lo_close_if(e, loop->scope);
 }
 
-void lo_emit_kernel(lo_emitter *e, const lo_plan *kernel, bool jammed, const lo_call *calls,
-                    int count, const lo_poly *lower, const lo_poly *upper) {
+void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *calls, int count,
+                    const lo_poly *lower, const lo_poly *upper) {
   const lo_type *index = e->nest->region->index_type;
-  lo_run *runs = list_runs(e, kernel, jammed, calls, &count);
+  const lo_plan *kernel = part->kernel;
+  lo_run *runs = list_runs(e, part, calls, &count);
   writer w = {.e = e, .body = lower ? &e->inside : &e->outside};
   lo_counted_loop loop = {0};
   if (lower) {
@@ -347,8 +364,10 @@ void lo_emit_kernel(lo_emitter *e, const lo_plan *kernel, bool jammed, const lo_
     keep_in_registers(&w);
     lo_instruction *head = &e->inside.items[0];
     head->constant = safe_lanes(&w, kernel);
-    head->minor = kernel->jam_count && !jammed;
-    head->role = kernel->few ? LO_ROLE_LEFT_OVER : kernel->vector ? LO_ROLE_VECTOR : LO_ROLE_SCALAR;
+    head->minor = kernel->jam_count && !part->unrolled;
+    head->role = kernel->few || part->edge ? LO_ROLE_LEFT_OVER
+                 : kernel->vector          ? LO_ROLE_VECTOR
+                                           : LO_ROLE_SCALAR;
     for (int r = 0; r < count; r++)
       head->loops |= LO_LOOP_BIT(runs[r].statement->loop);
   }

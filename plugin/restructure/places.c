@@ -16,8 +16,14 @@ static const lo_poly *buffer_offset(lo_emitter *e, int array, const lo_call *cal
                                     const lo_poly *lower) {
   const lo_type *index = e->nest->region->index_type;
   const lo_poly *cell = lo_poly_constant(e->arena, 0);
-  LO_EACH (loop, e->nest->arrays[array].private_in) {
-    int64_t size = e->storage[array].sizes[loop];
+  /* The longest strip comes last, and so is consecutive. */
+  const int64_t *sizes = e->storage[array].sizes;
+  for (lo_loop_set left = e->nest->arrays[array].private_in; left;) {
+    int loop = __builtin_ctz(left);
+    LO_EACH (other, left)
+      loop = sizes[other] < sizes[loop] ? other : loop;
+    left &= ~LO_LOOP_BIT(loop);
+    int64_t size = sizes[loop];
     if (!size)
       continue;
     const lo_poly *count = call->counters[loop];
@@ -36,6 +42,9 @@ static lo_place describe(lo_emitter *e, const lo_node *node, const lo_call *call
   lo_place place = {.node = node, .value = -1, .value_when = -1, .unread_store = -1, .kept_in = -1};
   if (access->reference) {
     place.offset = lo_for_call(e, access->offset, call);
+    place.row = lo_for_call(e, access->row, call);
+    place.column = lo_for_call(e, lo_access_column(e->nest, access), call);
+    e->failed |= access->row && (!place.row || !place.column);
     for (int d = 0; access->subscripted && d < e->nest->arrays[access->array].rank; d++)
       place.subscripts[d] = lo_for_call(e, access->subscripts[d], call);
   } else {

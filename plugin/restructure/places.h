@@ -7,6 +7,7 @@
 typedef struct lo_place {
   const lo_node *node;   /* the first access to it */
   const lo_poly *offset; /* in the emitter's symbols; NULL where it is computed from data */
+  const lo_poly *row, *column;
   const lo_poly *subscripts[LO_MAX_DEPTH];
   bool in_register; /* a variable that needs no buffer */
   bool moves, written, read;

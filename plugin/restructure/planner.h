@@ -8,7 +8,15 @@
 typedef struct lo_scope {
   lo_statement_set statements;
   lo_loop_set done, stripped;
+  lo_loop_set along; /* the stripped loops whose strips are long, and consecutive in a buffer */
 } lo_scope;
+
+enum { LO_LONG_STRIP = 256, LO_SHORT_STRIP = 8 };
+
+static inline lo_scope lo_narrowed(lo_scope scope, lo_statement_set statements) {
+  scope.statements = statements;
+  return scope;
+}
 
 typedef struct lo_memo {
   lo_scope scope;
@@ -88,7 +96,9 @@ double lo_path_latency(const lo_planner *p, const lo_statement *statement, int l
 lo_nest *lo_with_loads_apart(const lo_planner *p);
 lo_nest *lo_with_work_apart(const lo_planner *p);
 lo_nest *lo_with_statements_sunk(const lo_planner *p);
-/* recompute.c */
+/* pack.c, forward.c, recompute.c */
+lo_nest *lo_with_panels_packed(const lo_planner *p);
+lo_nest *lo_with_recurrences_forwarded(const lo_planner *p);
 lo_nest *lo_with_values_recomputed(const lo_nest *nest);
 
 #endif

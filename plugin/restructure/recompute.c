@@ -55,6 +55,7 @@ static int add_value(const lo_nest *nest, lo_statement *into, const lo_statement
       if (node.access) {
         lo_access *access = lo_copy(arena, node.access, 1, sizeof *access);
         access->offset = lo_poly_substitute(arena, access->offset, LO_COUNTER(loop), before);
+        access->row = lo_poly_substitute(arena, access->row, LO_COUNTER(loop), before);
         access->readable = false;
         node.access = access;
       }

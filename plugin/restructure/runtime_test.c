@@ -46,13 +46,17 @@ static void collect_polys(tester *t) {
   for (int a = 0; a < nest->array_count; a++) {
     add_polys(t, nest->arrays[a].starts.items, nest->arrays[a].starts.count);
     add_polys(t, nest->arrays[a].ends.items, nest->arrays[a].ends.count);
+    add_polys(t, nest->arrays[a].first_rows.items, nest->arrays[a].first_rows.count);
+    add_polys(t, nest->arrays[a].last_rows.items, nest->arrays[a].last_rows.count);
   }
   for (int s = 0; s < nest->statement_count; s++) {
     const lo_statement *statement = &nest->statements[s];
     add_polys(t, statement->domain.bounds, statement->domain.count);
     for (int n = 0; n < statement->node_count; n++) {
       const lo_node *node = &statement->nodes[n];
-      add_poly(t, node->op == LO_OP_TEST ? node->poly : node->access ? node->access->offset : NULL);
+      add_poly(t, node->op == LO_OP_TEST ? node->poly
+                  : node->access         ? lo_access_column(nest, node->access)
+                                         : NULL);
     }
   }
   /* A quotient is made from earlier parameters. */
@@ -226,8 +230,11 @@ static bool compute_parameter(tester *t, int p) {
   } else if (parameter->kind == LO_PARAMETER_VALUE) {
     value = lo_value_ahead(e, parameter->value);
   } else if (is_computed(t, parameter->other)) {
-    value =
-        lo_binary(e, LO_OP_SUB, address_of(t, parameter->value), address_of(t, parameter->other));
+    int to = address_of(t, parameter->value), from = address_of(t, parameter->other);
+    value = lo_binary(e, LO_OP_SUB, to, from);
+    /* A pointer of all ones that stands for "no limit" is not a short way back. */
+    int ahead = lo_binary(e, LO_OP_GE, lo_convert(e, index, value), lo_constant(e, index, 0));
+    demand(t, lo_binary(e, LO_OP_EQ, ahead, lo_binary(e, LO_OP_GE, to, from)));
   } else {
     return false;
   }
@@ -295,42 +302,18 @@ static void reserve_values(tester *t) {
   }
 }
 
-static int extreme_offset(tester *t, lo_poly_list offsets, lo_op extreme) {
-  lo_emitter *e = t->e;
-  const lo_type *index = t->nest->region->index_type;
-  int offset = lo_evaluate(e, index, offsets.items[0]);
-  for (int i = 1; i < offsets.count; i++)
-    offset = lo_binary(e, extreme, offset, lo_evaluate(e, index, offsets.items[i]));
-  return lo_convert(e, index->wrapping, offset);
-}
-
-static int range_end(tester *t, const lo_array *array, lo_poly_list offsets, lo_op extreme) {
-  return lo_binary(t->e, LO_OP_ADD, address_of(t, array->base),
-                   extreme_offset(t, offsets, extreme));
-}
-
-static int negated_length(tester *t, const lo_array *array) {
-  return lo_binary(t->e, LO_OP_SUB, extreme_offset(t, array->starts, LO_OP_MIN),
-                   extreme_offset(t, array->ends, LO_OP_MAX));
-}
-
-/* Going round the address space, the gap from the end of A to the start of B must be no more than
-   the room that the two leave.  That is one comparison, and holds even for a range across zero. */
 static bool test_overlaps(tester *t) {
-  lo_emitter *e = t->e;
+  const lo_array *arrays = t->nest->arrays;
   int count = 0;
   for (int i = 0; i < t->nest->array_count; i++)
-    for (int j = 0; j < i; j++) {
-      const lo_array *a = &t->nest->arrays[i], *b = &t->nest->arrays[j];
+    for (int j = 0; j <= i; j++) {
       lo_overlap overlap = lo_nest_overlap(t->nest, i, j);
-      if (overlap != LO_OVERLAP_TESTED && overlap != LO_OVERLAP_TYPED)
-        continue;
-      int gap = lo_binary(e, LO_OP_SUB, range_end(t, b, b->starts, LO_OP_MIN),
-                          range_end(t, a, a->ends, LO_OP_MAX));
-      int room = lo_binary(e, LO_OP_ADD, negated_length(t, a), negated_length(t, b));
-      demand(t, lo_binary(e, LO_OP_LE, gap, room));
-      require(t);
-      count++;
+      if (i == j ? arrays[i].table && arrays[i].written
+                 : overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_TYPED) {
+        demand(t, lo_test_apart(t->e, &arrays[i], &arrays[j]));
+        require(t);
+        count++;
+      }
     }
   return count <= MAX_OVERLAP_TESTS;
 }

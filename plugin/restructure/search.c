@@ -10,8 +10,8 @@
 #include "planner.h"
 
 enum { WORK_LIMIT = 3000, MAX_BAND = 3 };
-/* A variable that crosses from one loop to the next is kept for this many iterations. */
-enum { LONG_STRIP = 256, SHORT_STRIP = 8 };
+/* A packed panel is meant to stay in the first cache. */
+enum { PANEL_ROW_BYTES = 1024, PANEL_ROWS = 32 };
 
 typedef const lo_plan *planning(lo_planner *p, lo_scope scope);
 
@@ -19,7 +19,7 @@ static const lo_plan *remembered(lo_planner *p, int table, planning *plan, lo_sc
   lo_memo **bucket = &p->memo[table][(scope.statements % 61 + scope.done) % LO_MEMO_BUCKETS];
   for (const lo_memo *m = *bucket; m; m = m->next)
     if (m->scope.statements == scope.statements && m->scope.done == scope.done &&
-        m->scope.stripped == scope.stripped)
+        m->scope.stripped == scope.stripped && m->scope.along == scope.along)
       return m->plan;
   p->work += __builtin_popcountll(scope.statements);
   const lo_plan *result = p->work > WORK_LIMIT ? NULL : plan(p, scope);
@@ -47,18 +47,38 @@ static lo_loop_set opposed_loops(lo_graph active) {
   return opposed;
 }
 
+/* A panel that is both filled and read in SCOPE, or -1.  It is filled in one iteration of the loops
+   that do not subscript it and read in all, so those loops must go inside its strips. */
+static int panel_in(const lo_planner *p, lo_scope scope, lo_loop_set *allowed) {
+  int panel = -1;
+  *allowed = ~(lo_loop_set)0;
+  for (int a = 0; a < p->nest->array_count; a++) {
+    lo_statement_set users = p->users[a] & scope.statements;
+    if (p->nest->arrays[a].is_panel && (users & (users - 1))) {
+      panel = a;
+      *allowed &= p->nest->arrays[a].private_in;
+    }
+  }
+  return panel;
+}
+
 static const lo_plan *keep_together(lo_planner *p, lo_scope scope) {
   bool perfect = false;
   lo_loop_set loops = shared_loops(p, scope, &perfect);
   int count = __builtin_popcount(loops);
+  lo_loop_set allowed = 0;
+  if (panel_in(p, scope, &allowed) >= 0) {
+    loops &= allowed & ~scope.stripped;
+    perfect = false;
+  }
   if (perfect && count <= 1)
     return lo_plan_innermost(p, scope, count ? __builtin_ctz(loops) : -1);
   lo_loop_set opposed = opposed_loops(lo_active(p, p->graph, scope));
   p->blocked |= (opposed & loops) != 0;
   const lo_plan *best = NULL;
   LO_EACH (loop, loops & ~opposed) {
-    lo_scope inner = {scope.statements, scope.done | LO_LOOP_BIT(loop),
-                      scope.stripped & ~LO_LOOP_BIT(loop)};
+    lo_scope inner = scope;
+    inner.done |= LO_LOOP_BIT(loop);
     lo_plan *plan = lo_wrap(p, LO_PLAN_LOOP, loop, lo_plan_scope(p, inner));
     if (plan) {
       plan->cost = (plan->cost + 1) * lo_trips(p, scope, loop);
@@ -70,18 +90,36 @@ static const lo_plan *keep_together(lo_planner *p, lo_scope scope) {
 }
 
 static const lo_plan *together(lo_planner *p, lo_scope scope, lo_statement_set statements) {
-  scope.statements = statements;
-  return remembered(p, 1, keep_together, scope);
+  return remembered(p, 1, keep_together, lo_narrowed(scope, statements));
 }
 
-static const lo_plan *fuse_greedily(lo_planner *p, lo_scope scope, const lo_statement_set *parts,
-                                    int count) {
+/* Where the costliest part works in tiles of a loop that all share, the others join it in each
+   tile, while its data is in the cache. */
+static const lo_plan *sequence_in_tiles(lo_planner *p, const lo_plan **children, int count,
+                                        unsigned applied, lo_loop_set free) {
+  const lo_plan *tiled = children[0];
+  for (int i = 1; i < count; i++)
+    tiled = children[i]->cost > tiled->cost ? children[i] : tiled;
+  if (count == 1 || tiled->kind != LO_PLAN_BLOCKS || !(free & LO_LOOP_BIT(tiled->loop)) ||
+      (tiled->applied & LO_TRANSFORM_BIT(EXPAND)))
+    return lo_sequence(p, children, count, applied);
+  for (int i = 0; i < count; i++) {
+    applied |= children[i]->applied;
+    if (children[i]->kind == LO_PLAN_BLOCKS && children[i]->loop == tiled->loop &&
+        children[i]->size == tiled->size)
+      children[i] = children[i]->children[0];
+  }
+  return lo_in_blocks(p, tiled->loop, tiled->size, lo_sequence(p, children, count, applied));
+}
+
+static const lo_plan *fuse_greedily(lo_planner *p, lo_scope scope, lo_loop_set free,
+                                    const lo_statement_set *parts, int count) {
   const lo_plan *children[LO_MAX_STATEMENTS];
   int child_count = 0;
   unsigned applied = 0;
   lo_loop_set seen = 0;
   for (int i = 0; i < count; i++) {
-    const lo_plan *next = lo_plan_scope(p, (lo_scope){parts[i], scope.done, scope.stripped});
+    const lo_plan *next = lo_plan_scope(p, lo_narrowed(scope, parts[i]));
     if (!next)
       return NULL;
     const lo_plan *last = child_count ? children[child_count - 1] : NULL;
@@ -101,23 +139,33 @@ static const lo_plan *fuse_greedily(lo_planner *p, lo_scope scope, const lo_stat
     seen |= loops;
   }
   applied |= applied && child_count < count ? LO_TRANSFORM_BIT(FUSE) : 0;
-  return lo_sequence(p, children, child_count, applied);
+  return sequence_in_tiles(p, children, child_count, applied, free);
 }
 
 /* Work in strips of the loops in which a variable ties two components together. */
 static const lo_plan *strip(lo_planner *p, lo_scope scope, lo_loop_set loops) {
-  lo_scope inner = {scope.statements, scope.done, scope.stripped | loops};
-  const lo_plan *plan = lo_plan_scope(p, inner);
-  int64_t size = LONG_STRIP;
-  for (int loop = LO_MAX_LOOPS - 1; loop >= 0; loop--)
-    if (loops & LO_LOOP_BIT(loop)) {
-      plan = lo_in_blocks(p, loop, size, plan);
-      size = SHORT_STRIP;
+  lo_loop_set allowed = 0;
+  int panel = panel_in(p, scope, &allowed);
+  int64_t long_size =
+      panel < 0 ? LO_LONG_STRIP : PANEL_ROW_BYTES / p->nest->arrays[panel].type->size;
+  int64_t short_size = panel >= 0 && __builtin_popcount(loops) == 2 ? PANEL_ROWS : LO_SHORT_STRIP;
+  const lo_plan *best = NULL;
+  for (int along = LO_MAX_LOOPS - 1; !(loops & ~allowed) && along >= 0; along--) {
+    if (!(loops & LO_LOOP_BIT(along)))
+      continue;
+    lo_scope inner = {scope.statements, scope.done, scope.stripped | loops,
+                      scope.along | LO_LOOP_BIT(along)};
+    const lo_plan *plan = lo_plan_scope(p, inner);
+    LO_EACH (loop, loops & ~LO_LOOP_BIT(along))
+      plan = lo_in_blocks(p, loop, short_size, plan);
+    lo_plan *outermost = lo_wrap(p, LO_PLAN_BLOCKS, along, plan);
+    if (outermost) {
+      outermost->size = long_size;
+      outermost->applied |= LO_TRANSFORM_BIT(EXPAND);
     }
-  lo_plan *outermost = (lo_plan *)plan; /* just made */
-  if (outermost)
-    outermost->applied |= LO_TRANSFORM_BIT(EXPAND);
-  return outermost;
+    best = lo_better(p, best, outermost);
+  }
+  return best;
 }
 
 static const lo_plan *distribute(lo_planner *p, lo_scope scope, lo_loop_set shared) {
@@ -140,7 +188,7 @@ static const lo_plan *distribute(lo_planner *p, lo_scope scope, lo_loop_set shar
   }
   count = lo_components(successors, scope.statements, parts);
   if (count > 1)
-    return fuse_greedily(p, scope, parts, count);
+    return fuse_greedily(p, scope, shared & ~opposed_loops(active) & ~scope.stripped, parts, count);
   ties &= shared;
   return ties && !(ties & opposed_loops(active)) ? strip(p, scope, ties) : NULL;
 }
