@@ -57,7 +57,7 @@ typedef enum lo_array_kind {
 typedef struct lo_array {
   lo_array_kind kind;
   int base; /* memory: the pointer that offsets start from, or -1; an output: its number */
-  int load; /* pinned: the early load */
+  int load; /* pinned: the value that is loaded early */
   int rank;
   int64_t unit; /* bytes in one step of the last subscript */
   bool written;

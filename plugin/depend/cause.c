@@ -110,7 +110,7 @@ static bool blame_reload(search *s) {
   for (int a = 0; a < nest->array_count; a++) {
     if (nest->arrays[a].kind != LO_ARRAY_PINNED)
       continue;
-    const lo_value *load = &nest->region->values[nest->early_loads[nest->arrays[a].load].value];
+    const lo_value *load = &nest->region->values[nest->arrays[a].load];
     LO_EACH (i, nest->region->blocks[load->block].loop == s->loop ? s->inside : 0) {
       const lo_node *store = lo_statement_store(&nest->statements[i]);
       if (is_in_memory(store) && lo_nest_overlap(nest, a, store->access->array) != LO_OVERLAP_NEVER)

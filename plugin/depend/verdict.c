@@ -80,9 +80,29 @@ static bool is_part_of(const judge *j, lo_statement_set inside, int s, int t) {
          !compare_positions(statement_position(j, s), statement_position(j, t));
 }
 
+static int written_array(const lo_statement *statement) {
+  const lo_node *store = lo_statement_store(statement);
+  return store->op == LO_OP_STORE ? store->access->array : -1;
+}
+
+/* A condition or a step that several statements share belongs to the one whose result it reads.
+   Given to another, it would draw that one into the cycle. */
+static int owner_of(const judge *j, lo_statement_set inside, int s) {
+  const lo_statement *statements = j->nest->statements, *part = &statements[s];
+  bool condition = lo_statement_store(part)->type->kind == LO_TYPE_BOOLEAN;
+  LO_EACH (t, part->owner == s ? 0 : inside) {
+    int array = written_array(&statements[t]);
+    if (statements[t].owner == t && array >= 0 && reads_array(part, array) &&
+        (condition || j->nest->arrays[array].kind == LO_ARRAY_VARIABLE) &&
+        reads_array(&statements[t], written_array(part)))
+      return t;
+  }
+  return inside >> part->owner & 1 ? part->owner : s;
+}
+
 static void find_owners(const judge *j, lo_statement_set inside, int *owners) {
   LO_EACH (s, inside)
-    owners[s] = inside >> j->nest->statements[s].owner & 1 ? j->nest->statements[s].owner : s;
+    owners[s] = owner_of(j, inside, s);
   LO_EACH (s, inside)
     LO_EACH (t, inside) {
       int whole = owners[t];
@@ -285,6 +305,14 @@ static lo_reason classify(const judge *j, const lo_dependence *d) {
   if (d->from == d->to && is_variable(&statement->nodes[d->sink]) &&
       keeps_or_replaces(j, statement, d->sink))
     return LO_REASON_REDUCTION;
+  /* The cycle may go on in a second part of the statement. */
+  const lo_statement *rest = &j->nest->statements[d->from];
+  for (int n = 0; rest != statement && n < rest->node_count; n++) {
+    const lo_node *node = &rest->nodes[n];
+    if (node->op == LO_OP_LOAD && node->access->array == written_array(statement) &&
+        node->type->kind != LO_TYPE_BOOLEAN && !keeps_or_replaces(j, rest, n))
+      return LO_REASON_RECURRENCE;
+  }
   return lo_classify_cycle(j->nest, statement, d->sink);
 }
 
@@ -333,23 +361,35 @@ static bool feeds_subscript(const judge *j, const lo_statement *statement, int l
   return false;
 }
 
-/* What MEMBERS, which carry a variable round the loop, are when another statement uses it too. */
+/* Whether MEMBERS only add an invariant to a variable, whose values a formula would give. */
+static bool only_step(const judge *j, lo_statement_set members) {
+  LO_EACH (s, lo_statements_in(j->nest, j->loop))
+    for (int n = 0; members >> j->numbers[s] & 1 && n < j->nest->statements[s].node_count; n++) {
+      const lo_node *node = &j->nest->statements[s].nodes[n];
+      if (node->access ? node->access->reference != NULL
+                       : node->op != LO_OP_NONE && node->op != LO_OP_EXTERNAL &&
+                             node->op != LO_OP_ADD && node->op != LO_OP_SUB)
+        return false;
+    }
+  return true;
+}
+
+/* What the cycle MEMBERS is, given the use that other statements make of its variables. */
 static lo_reason with_other_uses(const judge *j, lo_statement_set members, lo_reason reason) {
-  bool shared = false, subscripts = false;
+  bool carries = false, shared = false, subscripts = false;
   for (int i = 0; i < j->report->dependence_count; i++) {
     const lo_dependence_report *d = &j->report->dependences[i];
-    if (!(members >> d->from.statement & 1) || d->from.statement == d->to.statement ||
-        !(d->scalar || d->kind == LO_DEPENDENCE_CONTROL))
+    if (!(members >> d->from.statement & 1) || !d->scalar)
       continue;
-    const lo_statement *user = &j->nest->statements[j->edges[i]->to];
-    shared |= !(members >> d->to.statement & 1) || reason == LO_REASON_RECURRENCE;
-    subscripts |= feeds_subscript(j, user, j->edges[i]->sink);
+    bool leaves = !(members >> d->to.statement & 1);
+    carries |= !leaves && d->carrier;
+    shared |= leaves;
+    subscripts |= feeds_subscript(j, &j->nest->statements[j->edges[i]->to], j->edges[i]->sink);
   }
-  if (!shared || reason == LO_REASON_OUTPUT_DEPENDENCE)
-    return reason;
-  return subscripts                       ? LO_REASON_MOVING_SUBSCRIPT
-         : reason == LO_REASON_RECURRENCE ? reason
-                                          : LO_REASON_PARTIAL_RESULTS;
+  if (carries && subscripts)
+    return LO_REASON_MOVING_SUBSCRIPT;
+  bool combines = reason != LO_REASON_RECURRENCE && reason != LO_REASON_OUTPUT_DEPENDENCE;
+  return shared && combines && !only_step(j, members) ? LO_REASON_PARTIAL_RESULTS : reason;
 }
 
 static lo_component_report judge_component(const judge *j, lo_statement_set members) {

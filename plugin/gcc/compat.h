@@ -2,6 +2,8 @@
 #ifndef LOOPOPT_COMPAT_H
 #define LOOPOPT_COMPAT_H
 
+#include <memory> // GCC 11 does not know INCLUDE_MEMORY
+
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY
@@ -53,6 +55,8 @@
 #include "sreal.h"
 #include "tree-ssa-loop-ivopts.h"
 #include "cfgloopmanip.h"
+#include "opts.h"
+#include "toplev.h"
 
 #if BUILDING_GCC_MAJOR >= 16
 #include "diagnostics/file-cache.h"
@@ -82,6 +86,18 @@ bool target_supports_op_p(tree, tree_code, optab_subtype);
 
 constexpr bool clears_half_vectors = BUILDING_GCC_MAJOR >= 14;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
+
+// Whether the command line switches the loop vectorizer on or off by name.
+inline bool vectorizer_was_chosen() {
+#if BUILDING_GCC_MAJOR >= 12
+  bool as_a_whole = global_options_set.x_flag_tree_vectorize;
+#else
+  bool as_a_whole = std::any_of(
+      save_decoded_options, save_decoded_options + save_decoded_options_count,
+      [](const cl_decoded_option &option) { return option.opt_index == OPT_ftree_vectorize; });
+#endif
+  return as_a_whole || global_options_set.x_flag_tree_loop_vectorize;
+}
 
 // No warning is to be given about a statement or an expression.
 inline void silence(gimple *statement) {

@@ -71,7 +71,7 @@ obstacle explain_exits(class loop *loop) {
   if (!first && !made)
     return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
   if (!second)
-    return {made ? LO_REASON_SPECIAL_ITERATION : LO_REASON_EARLY_EXIT, made ? made : first};
+    return {LO_REASON_COPIED_EXIT, made ? made : first};
   // The loop's own test stands before a `break`.
   bool in_order = linemap_compare_locations(line_table, place_of(first), place_of(second)) > 0;
   return {LO_REASON_EARLY_EXIT, in_order ? second : first};

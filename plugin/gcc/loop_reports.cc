@@ -21,13 +21,21 @@ lo_cause why_never_tried(class loop *loop) {
   return {optimize_loop_nest_for_speed_p(loop) ? LO_REASON_NONE : LO_REASON_COLD, nullptr, {}};
 }
 
+// Whether what held the old loop back is still there in the new ones.
+bool outlives(const lo_loop_report &loop) {
+  unsigned same_body = LO_TRANSFORM_BIT(JAM) | LO_TRANSFORM_BIT(TILE) | LO_TRANSFORM_BIT(VERSION);
+  lo_reason reason = loop.if_scalar.reason;
+  bool tested = reason == LO_REASON_MAY_ALIAS || reason == LO_REASON_UNKNOWN_DISTANCE ||
+                reason == LO_REASON_RELOADED_VALUE || reason == LO_REASON_MAY_WRAP;
+  return !(loop.applied & ~same_body) && !tested && reason != LO_REASON_COST_MODEL &&
+         reason != LO_REASON_GCC_DECLINED;
+}
+
 } // namespace
 
 bool vectorizer_is_off() {
-  bool chosen =
-      global_options_set.x_flag_tree_loop_vectorize || global_options_set.x_flag_tree_vectorize;
-  return !flag_tree_loop_vectorize &&
-         (chosen || vectorizes_at_o2 || DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl));
+  return !flag_tree_loop_vectorize && (vectorizer_was_chosen() || vectorizes_at_o2 ||
+                                       DECL_FUNCTION_SPECIFIC_OPTIMIZATION(cfun->decl));
 }
 
 loop_reports::loop_reports(pass_context &context) : context(context) {
@@ -119,8 +127,8 @@ void loop_reports::replace(const lifted_nest &nest, const lo_outcome &outcome,
     refuse(nest.loops[i], {});
     report->applied = outcome.choice.applied;
     report->watched_count = 0;
-    // What held the old loop back says nothing about the new ones.
-    report->if_scalar = {};
+    if (!outlives(*report))
+      report->if_scalar = {};
     for (new_loop one : made) {
       bool inside = false;
       LO_EACH (from, one.head->loops)
@@ -129,7 +137,7 @@ void loop_reports::replace(const lifted_nest &nest, const lo_outcome &outcome,
         continue;
       LO_APPEND(context.report_arena, report->watched, report->watched_count)->number =
           one.loop->num;
-      if (one.head->role == LO_ROLE_VECTOR)
+      if (one.head->role == LO_ROLE_VECTOR && !report->if_scalar.reason)
         report->if_scalar.reason = LO_REASON_GCC_DECLINED;
     }
     if (i == 0)

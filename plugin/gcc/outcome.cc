@@ -98,7 +98,8 @@ void settle_reason(lo_loop_report &loop) {
   if (loop.innermost && scalar && loop.if_scalar.reason && gives_way(loop)) {
     loop.replaced = loop.reason;
     set_reason(loop, loop.if_scalar);
-  } else if (loop.vectorized == LO_VECTORIZED_YES && loop.reason != LO_REASON_PLAN_REJECTED) {
+  } else if (loop.innermost && loop.vectorized == LO_VECTORIZED_YES &&
+             loop.reason != LO_REASON_PLAN_REJECTED) {
     set_reason(loop, {});
   }
 }

@@ -85,7 +85,7 @@ static const char *array_name(const describer *d, int index) {
   const lo_array *array = &d->nest->arrays[index];
   const char *name = array->name;
   if (!name && array->kind == LO_ARRAY_PINNED)
-    name = d->nest->region->values[d->nest->early_loads[array->load].value].name;
+    name = d->nest->region->values[array->load].name;
   if (!name)
     return array->kind == LO_ARRAY_PINNED ? "a bound or pointer that the loop reads"
                                           : "another array";

@@ -4,6 +4,7 @@ import re
 import subprocess
 import unittest
 from pathlib import Path
+from platform import machine
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs/reasons.md"
@@ -32,6 +33,29 @@ def reasons_page():
 class Manual(unittest.TestCase):
     def test_reasons(self):
         self.assertEqual(PAGE.read_text(), reasons_page(), f"run python3 {__file__}")
+
+    def test_every_reason_is_produced(self):
+        """Some directive expects each reason."""
+        tests = [path for path in (ROOT / "testsuite/loopopt.dg").glob("*/*") if path.is_file()]
+        text = "".join(path.read_text(errors="replace") for path in tests)
+        expected = re.findall(r"dg-loop .*?\breason ([a-z-]+) ", text)
+        expected += re.findall(r"dg-loop .*?S\d+:[a-z]+:([a-z-]+)", text)
+        self.assertEqual(set(re.findall(r"^\| `([a-z-]+)`", reasons_page(), re.MULTILINE))
+                         - set(expected), set())
+
+    def test_sample_report(self):
+        page = (ROOT / "docs/reports.md").read_text()
+        source, *samples = re.findall(r"^```c?\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+        if os.environ["GCC_MAJOR"] != "12" or not os.environ["HAVE_ISL"] or machine() != "x86_64":
+            self.skipTest("the samples are from GCC 12 on x86-64")
+        Path("k.c").write_text(source)
+        printed = subprocess.check_output(
+            [*os.environ["CC"].split(), "-O2", "-S", "k.c", "-fdiagnostics-plain-output",
+             "-fplugin=" + os.environ["LOOPOPT_PLUGIN"], "-fplugin-arg-loopopt-report",
+             "-fplugin-arg-loopopt-listing"], text=True, stderr=subprocess.STDOUT)
+        self.assertEqual(len(samples), 2)
+        for sample in samples:
+            self.assertIn(sample, printed)
 
     def test_options(self):
         usage = subprocess.check_output(

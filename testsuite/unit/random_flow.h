@@ -2,33 +2,13 @@
 #ifndef RANDOM_FLOW_H
 #define RANDOM_FLOW_H
 
-#include <stdint.h>
-#include <stdlib.h>
-
 #include "loopopt/flow.h"
+#include "seeded.h"
 
 /* A set of blocks; so graphs, with their preheaders, have at most 64. */
 typedef uint64_t block_set;
 #define ONLY(block) (UINT64_C(1) << (block))
 enum { MAX_BLOCKS = 64 };
-
-static unsigned flow_seed;
-static uint64_t flow_random_state;
-
-#define CHECK(condition)                                                                           \
-  ((condition)                                                                                     \
-       ? (void)0                                                                                   \
-       : (fprintf(stderr, "%s:%d: seed %u: %s\n", __FILE__, __LINE__, flow_seed, #condition),      \
-          exit(1)))
-
-static inline void start_seed(unsigned seed) {
-  flow_random_state = flow_seed = seed;
-}
-
-static inline int below(int bound) {
-  flow_random_state = flow_random_state * 6364136223846793005U + 1442695040888963407U;
-  return (int)((flow_random_state >> 33) % (unsigned)bound);
-}
 
 static inline lo_flow empty_flow(lo_arena *arena, int block_count) {
   lo_flow flow = {.arena = arena};

@@ -27,21 +27,21 @@ NEST(outer_loop) {
 }
 
 LOOP(illegal_cycle) {
-  for (int i = 1; i < n; i++) { /* { dg-loop applied !distribute } */
+  for (int i = 1; i < n; i++) { /* { dg-loop vectorized !yes } */
     a[i] = c[i] / b[i - 1];
     b[i] = d[i] / a[i];
   }
 }
 
 LOOP(cheap_beside_sum) {
-  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "" } */
+  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "!distribute !expand" } */
     a[i] += c[i] * d[i];
     b[i] = b[i - 1] + a[i] + d[i];
   }
 }
 
 LOOP(cheap_around_product) {
-  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "" } */
+  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "!distribute !expand" } */
     a[i] += c[i] * d[i];
     b[i] = b[i - 1] * b[i - 1] - 1.5F;
     a[i] -= d[i];

@@ -44,6 +44,8 @@ void too_deep(int n) {
   for (int a = 0; a < n; a++) /* { dg-loop applied "" } */
     LOOP(b)
   LOOP(c)
-  LOOP(d) LOOP(e) LOOP(f) LOOP(g) LOOP(j) LOOP(i) x[i][j] += y[a + b + c + d + e + f + g];
+  LOOP(d)
+  LOOP(e)
+  LOOP(f) LOOP(g) LOOP(j) LOOP(i) x[i][j] += y[a + b + c + d + e + f + g];
 }
 /* { dg-stats too_deep restructured 1 } */

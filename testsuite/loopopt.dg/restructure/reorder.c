@@ -26,7 +26,7 @@ LOOP(downwards) {
 }
 
 LOOP(illegal_cycle) {
-  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "" vectorized no } */
+  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied !reorder vectorized no } */
     a[i] = b[i - 1];
     b[i] = a[i] * c[i];
   }

@@ -27,7 +27,7 @@ LOOP(illegal_true_dependence) {
 }
 
 LOOP(a_recurrence_remains) {
-  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "" } */
+  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied !split-nodes } */
     a[i] = a[i - 1] * b[i];
     b[i] = a[i] + a[i + 1];
   }

@@ -21,6 +21,8 @@
     add_kernel(#name, name, is_nest);                         \
   }                                                           \
   void name(PARAMETERS)
+/* VALUE, of which the compiler then knows nothing. */
+#define HIDDEN(value) ({ __typeof__(value) hidden = (value); __asm__("" : "+r"(hidden)); hidden; })
 #define LOOP(name) KERNEL(name, 0)
 #define NEST(name) KERNEL(name, 1)
 
@@ -108,7 +110,7 @@ __attribute__((optimize("O1"))) int main(void) {
   unsigned seed = 1;
   for (int i = 0; i < POOL; i++) {
     seed = seed * 1664525U + 1013904223U;
-    fresh[i] = (T)((int)seed / ((T)0.5 ? 4e9 : 5e7));
+    fresh[i] = (T)0.5 ? (T)((int)seed / 4e9) : (T)((int)seed / 50000000);
   }
   for (int k = 0; k < kernel_count; k++) {
     hash = loopopt_version_counts[0] = loopopt_version_counts[1] = 0;

@@ -1,0 +1,37 @@
+/* No dependence stops these loops. */
+/* { dg-options "-O3 -march=x86-64-v3 +no-restructure +report" } */
+int x[256], y[256], at[256];
+char bytes[256];
+double wide[4096][9];
+
+void division(void) {
+  for (int i = 0; i < 256; i++) /* { dg-loop reason no-vector-operation } */
+    x[i] /= y[i];               /* { dg-note {stays scalar: the target has no vector instruction} } */
+}
+
+void gaps(void) {
+  for (int i = 0; i < 64; i++) /* { dg-loop reason scattered-access } */
+    bytes[4 * i] = 1;          /* { dg-note {not next to each other \('bytes'\)} } */
+}
+
+void scatter(int *restrict to) {
+#pragma GCC ivdep
+  for (int i = 0; i < 256; i++) /* { dg-if gcc<14 dg-loop reason indirect-access verdicts S1:vector } */
+    to[at[i]] = y[i];
+}
+
+void short_loop(void) {
+#pragma GCC unroll 1
+  for (int i = 0; i < 3; i++) /* { dg-if gcc<14 dg-loop reason few-iterations } */
+    wide[i][0] *= wide[i][8];
+}
+
+void fives(void) {
+  for (int i = 0; i < 250; i += 5) { /* { dg-if gcc<14 dg-loop reason gcc-declined } */
+    x[i] += y[i];
+    x[i + 1] *= y[i + 2];
+    x[i + 2] -= y[i + 1];
+    x[i + 3] ^= y[i + 4];
+    x[i + 4] |= y[i + 3];
+  }
+}
