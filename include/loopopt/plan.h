@@ -38,6 +38,7 @@ typedef struct lo_plan {
   bool vector;
   bool few;       /* it has an iteration or two */
   bool stalls;    /* as a vector loop, it would wait for its own stores */
+  bool masked;    /* it is a vector loop that stores under a mask */
   int safe_lanes; /* how many iterations may run in step */
   lo_graph graph; /* the dependences within one run of it */
 

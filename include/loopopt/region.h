@@ -120,6 +120,7 @@ typedef struct lo_target {
   int alias_checks;     /* how many run-time overlap tests the compiler's vectorizer would make */
   bool may_reassociate; /* floating point */
   bool finite_math;     /* no NaN, and the sign of zero does not matter */
+  bool slow_masks;      /* a masked store may take longer than storing its lanes one by one */
   bool frugal;          /* the vectorizer takes only loops that need no test and no remainder */
 } lo_target;
 

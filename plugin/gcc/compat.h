@@ -38,7 +38,6 @@
 #include "internal-fn.h"
 #include "tree-cfg.h"
 #include "tree-dfa.h"
-#include "sreal.h"
 #include "regs.h"
 #include "function-abi.h"
 #include "tree-cfgcleanup.h"

@@ -47,6 +47,17 @@ const char *declared_name(tree decl) {
   return DECL_ARTIFICIAL(decl) || strpbrk(name, ".$") ? nullptr : name;
 }
 
+// AVX's masked stores are microcoded in AMD's processors up to Zen 4, which generic code may meet.
+bool has_slow_masks() {
+#ifdef TARGET_AVX512VL
+  for (const char *tuning :
+       {"generic", "x86-64", "znver1", "znver2", "znver3", "znver4", "bdver", "btver"})
+    if (strncmp(ix86_tune_string, tuning, strlen(tuning)) == 0)
+      return TARGET_AVX && !TARGET_AVX512VL;
+#endif
+  return false;
+}
+
 } // namespace
 
 lo_target describe_target() {
@@ -61,6 +72,7 @@ lo_target describe_target() {
   target.alias_checks = param_vect_max_version_for_alias_checks;
   target.may_reassociate = flag_associative_math;
   target.finite_math = flag_finite_math_only && !flag_signed_zeros;
+  target.slow_masks = has_slow_masks();
   target.frugal = !flag_tree_loop_vectorize || flag_vect_cost_model <= VECT_COST_MODEL_CHEAP;
   return target;
 }

@@ -100,7 +100,7 @@ void mark_next_loop(function *fn, const std::vector<location_t> &starts, locatio
 // Runs as soon as there are loops, before any inlining.
 class marks_pass : public gimple_opt_pass {
 public:
-  marks_pass() : gimple_opt_pass(describe_pass("*loopopt-marks", PROP_loops), g) {}
+  marks_pass() : gimple_opt_pass(describe_pass("loopopt-marks", PROP_loops), g) {}
 
   unsigned execute(function *fn) override {
     note_source_exits(fn);

@@ -152,6 +152,9 @@ private:
     std::vector<new_loop> made =
         emit_nest(nest, next.outcome.code, context.options->count_versions);
     context.report->stats.restructured++;
+    for (const new_loop &loop : made)
+      if (loop.head->role == LO_ROLE_VECTOR)
+        context.vector_loops->push_back(loop.loop->num);
     reports.replace(nest, next.outcome, made);
   }
 };

@@ -12,13 +12,14 @@ namespace loopopt {
 
 struct pass_context {
   function *fn;
-  const lo_options *options;  // with the function's attribute applied
-  lo_arena *scratch;          // released when the pass returns
-  lo_arena *report_arena;     // lives as long as the report
-  lo_function_report *report; // never null
-  bool reporting;             // some output needs report->loops
-  FILE *trace;                // null unless this pass is traced
-  bool leave_alone;           // set by a pass: no later pass touches the function
+  const lo_options *options;      // with the function's attribute applied
+  lo_arena *scratch;              // released when the pass returns
+  lo_arena *report_arena;         // lives as long as the report
+  lo_function_report *report;     // never null
+  bool reporting;                 // some output needs report->loops
+  FILE *trace;                    // null unless this pass is traced
+  bool leave_alone;               // set by a pass: no later pass touches the function
+  std::vector<int> *vector_loops; // the numbers of those that `restructure` made
 };
 
 lo_position position_of(location_t location);

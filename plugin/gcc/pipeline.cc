@@ -24,6 +24,7 @@ struct function_state {
   lo_function_report report;
   int kept_at; // its place in the unit's report, or -1
   bool leave_alone;
+  std::vector<int> vector_loops;
 };
 
 // By DECL_UID: with position=ssa, other functions come between two passes over one.
@@ -88,7 +89,8 @@ template <typename Work> unsigned run_with_context(function *fn, bool traced, Wo
                           &state.report,
                           reporting,
                           traced && !unit.silent ? stderr : nullptr,
-                          state.leave_alone};
+                          state.leave_alone,
+                          &state.vector_loops};
   unsigned todo = work(context);
   state.leave_alone = context.leave_alone;
   if (keeps_reports())
@@ -128,13 +130,13 @@ private:
 
 loop_copies copies_before_vectorizer;
 
-// These two stand on either side of GCC's vectorizer, and change nothing.
+// These two stand on either side of GCC's vectorizer.
 class watch_pass : public gimple_opt_pass {
 public:
-  watch_pass() : gimple_opt_pass(describe_pass("*loopopt-watch", PROP_ssa), g) {}
+  watch_pass() : gimple_opt_pass(describe_pass("loopopt-watch", PROP_ssa), g) {}
 
   unsigned execute(function *fn) override {
-    if (state_of(fn).report.loop_count)
+    if (state_of(fn).report.loop_count || !state_of(fn).vector_loops.empty())
       copies_before_vectorizer = find_loop_copies(fn);
     return 0;
   }
@@ -152,9 +154,10 @@ public:
         publish_function(context);
         return 0U;
       });
+    unsigned todo = shorten_full_masks(fn, state_of(fn).vector_loops, copies_before_vectorizer);
     functions.erase(DECL_UID(fn->decl));
     lo_arena_release(&passing_arena);
-    return 0;
+    return todo;
   }
 };
 

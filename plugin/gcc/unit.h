@@ -30,6 +30,8 @@ void apply_attribute(tree function_decl, lo_arena *arena, lo_options *options);
 // outcome.cc: what GCC's vectorizer did.  The first is called before it, the second after it.
 using loop_copies = std::map<int, std::vector<int>>;
 loop_copies find_loop_copies(function *fn);
+// full_masks.cc: after GCC's vectorizer, for the loops with these numbers.  Returns TODO flags.
+unsigned shorten_full_masks(function *fn, std::vector<int> loops, const loop_copies &copies);
 void record_outcome(pass_context &context, const loop_copies &copies);
 
 // exits.cc: to be called before GCC optimizes FN.

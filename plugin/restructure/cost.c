@@ -37,7 +37,7 @@ typedef struct tally {
   double traffic; /* of a scalar iteration */
   double held;    /* values kept in registers throughout */
   double entry;
-  bool obstacle, predicated;
+  bool obstacle, predicated, masked;
 } tally;
 
 double lo_node_cycles(const lo_node *node) {
@@ -168,12 +168,14 @@ static void count_access(tally *t, const lo_node *node, double weight) {
   if (t->kernel->loop < 0)
     return;
   int64_t stride = stride_in(t, node, t->kernel->loop), size = node->type->size;
+  bool masked = node->when >= 0 && !lo_place_is_always_used(t->statements, t->count, node);
   if (stride != size && llabs(stride) <= MAX_INTERLEAVE * size && stride % size == 0)
     vector = (each + SHUFFLE_CYCLES) * (shares_line(t, node) ? 1 : (double)llabs(stride / size));
   else if (stride != size)
     vector = (each + SHUFFLE_CYCLES) * t->lanes;
-  else if (node->when >= 0 && !lo_place_is_always_used(t->statements, t->count, node))
+  else if (masked)
     vector = store ? MASKED_STORE_CYCLES : 2 * LOAD_CYCLES;
+  t->masked |= masked && store;
   t->memory[1] += vector * copies;
   count_traffic(t, node, loops);
 }
@@ -265,6 +267,8 @@ static bool needs_versioning(const tally *t) {
 static bool may_vectorize(const tally *t, const lo_shape *shape) {
   if (t->kernel->loop < 0 || t->lanes == 1 || shape->sequential || t->obstacle)
     return false;
+  if (t->masked && shape->stalls && !t->p->policy.ignore_cost)
+    return false; /* a masked store hands nothing on to a load, which waits until it is done */
   if (t->pricing == LO_PRICE_AS_IS)
     return shape->forward && !t->predicated && !needs_versioning(t);
   return !t->predicated || (t->p->policy.transforms & LO_TRANSFORM_BIT(PREDICATE));
@@ -309,6 +313,7 @@ void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_sha
     /* Where the two are close, vectors leave the processor more room to run ahead. */
     kernel->vector = cost < kernel->cost * 1.1 || p->policy.ignore_cost;
     kernel->cost = kernel->vector ? fmin(cost, kernel->cost) : kernel->cost;
+    kernel->masked = kernel->vector && t.masked;
     kernel->applied |= kernel->vector && t.predicated ? LO_TRANSFORM_BIT(PREDICATE) : 0;
   }
   double ragged = copies_of(&t, kernel->ragged);

@@ -203,14 +203,17 @@ static const lo_plan *several_loops(const range *r) {
     }
   }
   const lo_plan *children[LO_MAX_STATEMENTS];
-  int child_count = 0;
+  int child_count = 0, masked = 0;
   bool buffered = false, reordered = false;
   for (int end = count; end; end = before[end]) {
     children[LO_MAX_STATEMENTS - ++child_count] = last[end];
     buffered |= needs_buffer(r, prefix[end]);
+    masked += last[end]->masked;
     reordered |= prefix[before[end]] > (last[end]->statements & -last[end]->statements);
   }
-  if (child_count == 1)
+  /* One slow masked loop keeps up with a scalar loop whose branches are predicted; two do not. */
+  if (child_count == 1 ||
+      (masked > 1 && p->nest->region->target.slow_masks && !p->policy.ignore_cost))
     return NULL;
   const lo_plan *plan =
       lo_sequence(p, children + LO_MAX_STATEMENTS - child_count, child_count,

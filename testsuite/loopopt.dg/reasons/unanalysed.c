@@ -148,6 +148,9 @@ void huge(float (*m)[256]) {
   for (int i = 1; i < 256; i++) { /* { dg-loop reason too-large verdicts "" } */
     SIXTEEN(0)
     SIXTEEN(4)
-    SIXTEEN(8) SIXTEEN(12) SIXTEEN(16) x[i] *= x[i - 1];
+    SIXTEEN(8)
+    SIXTEEN(12)
+    SIXTEEN(16)
+    x[i] *= x[i - 1];
   }
 }

@@ -46,6 +46,9 @@ void too_deep(int n) {
   LOOP(c)
   LOOP(d)
   LOOP(e)
-  LOOP(f) LOOP(g) LOOP(j) LOOP(i) x[i][j] += y[a + b + c + d + e + f + g];
+  LOOP(f)
+  LOOP(g)
+  LOOP(j)
+  LOOP(i) x[i][j] += y[a + b + c + d + e + f + g];
 }
 /* { dg-stats too_deep restructured 1 } */
