@@ -20,6 +20,7 @@ typedef struct lo_nest_loop {
   lo_loop_set around; /* itself and the loops that hold it */
   const lo_poly *lower, *upper;
   lo_domain domain;
+  int rolled;        /* if not 0, so many counts make one iteration of the source */
   bool wrap_assumed; /* one of its subscripts is affine only because it is tested not to wrap */
 } lo_nest_loop;
 

@@ -80,6 +80,7 @@ typedef struct lo_value {
   int arg_count;
   int64_t constant; /* a constant, sign-extended; a load or store: which member array, or 0 */
   int64_t extent;   /* the address of an object: its size, if all of it can be read */
+  int64_t typing;   /* a load or store: equal for those with the same alias set and alignment */
   bool may_trap;    /* or have undefined overflow */
   bool vectorizable;
   bool ordinary;    /* a real constant that is zero or normal; CONSTANT is then 0 only for zero */

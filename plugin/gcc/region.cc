@@ -284,6 +284,9 @@ private:
     int number = add(store ? LO_OP_STORE : LO_OP_LOAD, TREE_TYPE(reference), args, true);
     value_at(number).handle = reference;
     value_at(number).constant = member;
+    value_at(number).typing =
+        int64_t(get_deref_alias_set(reference_alias_ptr_type(reference))) << 32 |
+        std::min(get_object_alignment(reference), TYPE_ALIGN(TREE_TYPE(reference)));
     value_at(number).name = described ? user_name(reference) : nullptr;
     return number;
   }

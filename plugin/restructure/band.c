@@ -77,7 +77,7 @@ static int64_t power_of_two_within(int64_t bound) {
 
 static const lo_plan *tile(const band *b, const lo_plan *plan, int loop, int64_t size) {
   const lo_planner *p = b->p;
-  int64_t most = p->nest->region->loops[loop].max_trips;
+  int64_t most = lo_most_trips(p->nest, loop);
   if (!plan || (b->scope.stripped & LO_LOOP_BIT(loop)) || (most && most <= size) ||
       (lo_has_constant_trips(p, loop) && p->trips[loop] <= (double)size) ||
       !(p->policy.transforms & LO_TRANSFORM_BIT(TILE)))

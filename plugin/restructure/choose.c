@@ -107,7 +107,17 @@ static void enter_variant(contest *c, const lo_nest *variant, unsigned applied) 
     return;
   lo_planner p;
   lo_start_planner(&p, variant, c->policy);
+
   enter(c, &p, applied);
+}
+
+static bool has_scalar_loop(lo_arena *arena, const lo_plan *plan) {
+  lo_plan_list plans = lo_plan_nodes(arena, plan);
+  for (int i = 0; i < plans.count; i++)
+    if (plans.items[i]->kind == LO_PLAN_KERNEL && plans.items[i]->loop >= 0 &&
+        !plans.items[i]->vector)
+      return true;
+  return false;
 }
 
 static lo_reason why_not(const contest *c, const lo_planner *p, bool improvable) {
@@ -140,8 +150,11 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
     enter_variant(&c, lo_with_loads_apart(&p), LO_TRANSFORM_BIT(SPLIT_NODES));
     enter_variant(&c, lo_with_work_apart(&p), LO_TRANSFORM_BIT(DISTRIBUTE));
     enter_variant(&c, lo_with_statements_sunk(&p), LO_TRANSFORM_BIT(INTERCHANGE));
-    enter_variant(&c, lo_with_recurrences_forwarded(&p), LO_TRANSFORM_BIT(FORWARD));
+    /* In a vector loop the forwarded value would only move from the array to a buffer. */
+    if (policy.ignore_cost || !c.best.plan || has_scalar_loop(p.arena, c.best.plan))
+      enter_variant(&c, lo_with_recurrences_forwarded(&p), LO_TRANSFORM_BIT(FORWARD));
     enter_variant(&c, lo_with_panels_packed(&p), LO_TRANSFORM_BIT(PACK));
+    enter_variant(&c, lo_with_loops_rerolled(&p), LO_TRANSFORM_BIT(REROLL));
   }
   if (c.best.plan) {
     c.best.gain = as_it_is / (c.best.plan->cost + TEST_CYCLES);

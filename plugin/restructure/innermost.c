@@ -9,7 +9,9 @@
 
 #include "planner.h"
 
-enum { MAX_PIECES = 5, CACHE_STRIP = 1024 };
+enum { MAX_PIECES = 5, CACHED_TRIPS = 1024 };
+/* In longer strips, each loop would wait for memory while the other loops' arrays stand idle. */
+enum { STRIP_VECTORS = 16, LEAST_STRIP = 128 };
 /* A store is still on its way for this many vectors. */
 enum { STORE_QUEUE = 8, FORWARDING_LATENCY = 4 };
 
@@ -171,6 +173,16 @@ static bool needs_buffer(const range *r, lo_statement_set left) {
   return false;
 }
 
+/* Whether A and B store in different arms of one branch. */
+static bool are_alternatives(const lo_nest *nest, lo_statement_set a, lo_statement_set b) {
+  LO_EACH (s, a)
+    LO_EACH (t, b)
+      if (lo_nodes_exclusive(lo_statement_store(&nest->statements[s]),
+                             lo_statement_store(&nest->statements[t])))
+        return true;
+  return false;
+}
+
 /* The cheapest way to cut the components, in topological order, into consecutive loops. */
 static const lo_plan *several_loops(const range *r) {
   lo_planner *p = r->p;
@@ -203,26 +215,29 @@ static const lo_plan *several_loops(const range *r) {
     }
   }
   const lo_plan *children[LO_MAX_STATEMENTS];
-  int child_count = 0, masked = 0;
-  bool buffered = false, reordered = false;
+  int child_count = 0;
+  lo_statement_set masked = 0;
+  bool buffered = false, reordered = false, doubled = false;
   for (int end = count; end; end = before[end]) {
     children[LO_MAX_STATEMENTS - ++child_count] = last[end];
     buffered |= needs_buffer(r, prefix[end]);
-    masked += last[end]->masked;
+    doubled |= last[end]->masked && are_alternatives(p->nest, masked, last[end]->statements);
+    masked |= last[end]->masked ? last[end]->statements : 0;
     reordered |= prefix[before[end]] > (last[end]->statements & -last[end]->statements);
   }
-  /* One slow masked loop keeps up with a scalar loop whose branches are predicted; two do not. */
-  if (child_count == 1 ||
-      (masked > 1 && p->nest->region->target.slow_masks && !p->policy.ignore_cost))
+  /* One slow masked store keeps up with a well predicted branch; a loop for each arm does not. */
+  if (child_count == 1 || (doubled && p->nest->region->target.slow_masks && !p->policy.ignore_cost))
     return NULL;
   const lo_plan *plan =
       lo_sequence(p, children + LO_MAX_STATEMENTS - child_count, child_count,
                   LO_TRANSFORM_BIT(DISTRIBUTE) | (buffered ? LO_TRANSFORM_BIT(EXPAND) : 0) |
                       (reordered ? LO_TRANSFORM_BIT(REORDER) : 0));
-  bool is_short = lo_has_constant_trips(p, r->loop) && p->trips[r->loop] <= CACHE_STRIP;
+  bool is_short = lo_has_constant_trips(p, r->loop) && p->trips[r->loop] <= CACHED_TRIPS;
   if ((r->scope.stripped & LO_LOOP_BIT(r->loop)) || (is_short && !buffered))
     return plan;
-  return lo_in_blocks(p, r->loop, buffered ? LO_LONG_STRIP : CACHE_STRIP, plan);
+  int strip = STRIP_VECTORS * lo_vector_lanes(p->nest, r->scope.statements);
+  strip = strip < LEAST_STRIP ? LEAST_STRIP : strip;
+  return lo_in_blocks(p, r->loop, buffered ? LO_LONG_STRIP : strip, plan);
 }
 
 static const lo_plan *plan_range(const range *r) {

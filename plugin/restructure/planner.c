@@ -7,16 +7,29 @@
 /* Estimates closer than this are a tie, which the simpler plan wins. */
 #define CLEARLY 0.95
 
+static int counts_per_iteration(const lo_nest *nest, int loop) {
+  return nest->loops[loop].rolled ? nest->loops[loop].rolled : 1;
+}
+
+int64_t lo_most_trips(const lo_nest *nest, int loop) {
+  int64_t most = 0;
+  return __builtin_mul_overflow(nest->region->loops[loop].max_trips,
+                                counts_per_iteration(nest, loop), &most)
+             ? 0
+             : most;
+}
+
 static double estimate_trips(const lo_nest *nest, const double *trips, int loop) {
   const lo_poly *later = lo_poly_sub(nest->arena, nest->loops[loop].upper, nest->loops[loop].lower);
-  double estimate = lo_poly_is_constant(later) ? (double)lo_poly_at(later, 0) + 1 : USUAL_TRIPS;
+  double estimate = lo_poly_is_constant(later) ? (double)lo_poly_at(later, 0) + 1
+                                               : USUAL_TRIPS * counts_per_iteration(nest, loop);
   if (later && lo_poly_loops(later) &&
       !lo_poly_mentions(later, LO_FIRST_PARAMETER, LO_FIRST_SCRATCH)) {
     estimate = (double)lo_poly_at(later, 0) + 1;
     LO_EACH (outer, lo_poly_loops(later))
       estimate += (double)lo_poly_at(later, LO_COUNTER(outer)) * trips[outer] / 2;
   }
-  double most = (double)nest->region->loops[loop].max_trips;
+  double most = (double)lo_most_trips(nest, loop);
   estimate = most > 0 && most < estimate ? most : estimate;
   return estimate > 1 ? estimate : 1;
 }

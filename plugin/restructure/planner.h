@@ -63,6 +63,8 @@ lo_loop_set lo_remaining(const lo_planner *p, lo_scope scope, int statement);
 /* The loops that would need a buffer if ARRAY's users in SCOPE went into different loops. */
 lo_loop_set lo_unbuffered(const lo_planner *p, lo_scope scope, int array);
 double lo_trips(const lo_planner *p, lo_scope scope, int loop);
+/* An estimate of the most counts that LOOP has, or 0. */
+int64_t lo_most_trips(const lo_nest *nest, int loop);
 bool lo_has_constant_trips(const lo_planner *p, int loop);
 /* The interchange bit, if taking LOOP next is one. */
 unsigned lo_interchange_for(const lo_planner *p, lo_scope scope, int loop);
@@ -96,9 +98,10 @@ double lo_path_latency(const lo_planner *p, const lo_statement *statement, int l
 lo_nest *lo_with_loads_apart(const lo_planner *p);
 lo_nest *lo_with_work_apart(const lo_planner *p);
 lo_nest *lo_with_statements_sunk(const lo_planner *p);
-/* pack.c, forward.c, recompute.c */
+/* pack.c, forward.c, recompute.c, reroll.c */
 lo_nest *lo_with_panels_packed(const lo_planner *p);
 lo_nest *lo_with_recurrences_forwarded(const lo_planner *p);
 lo_nest *lo_with_values_recomputed(const lo_nest *nest);
+lo_nest *lo_with_loops_rerolled(const lo_planner *p);
 
 #endif

@@ -93,6 +93,7 @@ CATALOG = {
     "split_at_pivot": Kernel(LINEAR, (F1, F1, N, "N / 3")),
     "split_node": Kernel(LINEAR, (F1, F1, NEAR_ONE, N)),
     "split_on_index": Kernel(LINEAR, (F1, F1, F1, N, "N / 3")),
+    "unrolled_by_hand": Kernel(LINEAR, (NEAR_ONE, NEAR_ONE, N)),
     "unsigned_window": Kernel(LINEAR, (floats("N + 5"), floats("N + 9"), "5", "9", N)),
     # missed/
     "backward_dependence": Kernel((4000,), (F1, floats("N + 1"), F1, N)),
