@@ -2,7 +2,7 @@
    of one type overtake a store of another. */
 /* { dg-do run } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics -fno-toplevel-reorder -fno-aggressive-loop-optimizations" } */
-/* { dg-stats * restructured >=5 } */
+/* { dg-stats * restructured 11 } */
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -12,18 +12,25 @@ enum { PAGE = 1 << 16,
        N = PAGE / sizeof(int) };
 
 int before[N] __attribute__((aligned(PAGE))), table[N] __attribute__((aligned(PAGE))), after[N] __attribute__((aligned(PAGE)));
-static int out[2 * N], on[2 * N];
+static int out[2 * N], on[2 * N], bait[2][2 * N + 1];
+
+/* A backward dependence, so that a loop which GCC could vectorize as it is gets a plan. */
+#define BAIT(i) (bait[0][i] += 3, bait[1][i] += bait[0][(i) + 1])
 
 KERNEL past_the_end(int *to, const int *when) {
-  for (int i = 0; i < 2 * N; i++)
+  for (int i = 0; i < 2 * N; i++) {
     if (when[i])
       to[i] = table[i];
+    BAIT(i);
+  }
 }
 
 KERNEL before_the_start(int *to, const int *when) {
-  for (int i = 0; i < N; i++)
+  for (int i = 0; i < N; i++) {
     if (when[i])
       to[i] = table[i - 16];
+    BAIT(i);
+  }
 }
 
 KERNEL load_always_store_never(int *place, int *to, const int *when, int n) {
@@ -31,6 +38,7 @@ KERNEL load_always_store_never(int *place, int *to, const int *when, int n) {
     to[i] = place[i];
     if (when[i])
       place[i] = 1;
+    BAIT(i);
   }
 }
 
@@ -47,6 +55,31 @@ KERNEL first_value_is_not_loaded(int *to, const int *from, int n) {
   for (int i = 0; i < n; i++) {
     to[i] = last;
     last = from[i] * 3;
+  }
+}
+
+KERNEL lagging_subscript(int *to, const int *from, int n) {
+  for (int i = 0, last = n - 1; i < n; last = i++) {
+    to[i] = from[last];
+    BAIT(i);
+  }
+}
+
+KERNEL fixed_place_never_loaded(int *to, const int *place, const int *when, int n) {
+  for (int i = 0; i < n; i++) {
+    if (when[i])
+      to[i] = *place;
+    BAIT(i);
+  }
+}
+
+extern int absent[N] __attribute__((weak));
+
+KERNEL weak_array(int *to, const int *when) {
+  for (int i = 0; i < N; i++) {
+    if (when[i])
+      to[i] = absent[i];
+    BAIT(i);
   }
 }
 
@@ -72,6 +105,14 @@ KERNEL retyped(float *reals, int *words, int n) {
   }
 }
 
+KERNEL retyped_through_indices(float *reals, int *words, const long *at, int n) {
+  for (int i = 0; i < n; i++) {
+    reals[at[i]] = 1;
+    words[i] = 7 * i / 3;
+    BAIT(i);
+  }
+}
+
 __attribute__((optimize("O0"))) int main(void) {
   if (mprotect(before, PAGE, PROT_NONE) || mprotect(after, PAGE, PROT_NONE) || mprotect(table, PAGE, PROT_READ))
     return 1;
@@ -80,12 +121,22 @@ __attribute__((optimize("O0"))) int main(void) {
   load_always_store_never(table, out, on, N);
   fixed_place_never_stored(table, out, on, N);
   first_value_is_not_loaded(out, table, N);
+  lagging_subscript(out, table, N);
+  fixed_place_never_loaded(out, after, on, N);
+  weak_array(out, on);
   call_under_a_condition(out, out + N, on, N);
   int *block = malloc(200 * sizeof *block);
   retyped((float *)block + 3, block, 100);
   for (int i = 0; i < 100; i++)
     if (block[i] != 7 * i)
       return 2;
+  long at[100];
+  for (int i = 0; i < 100; i++)
+    at[i] = i ? i - 1 : 150;
+  retyped_through_indices((float *)block, block, at, 100);
+  for (int i = 0; i < 99; i++)
+    if (((float *)block)[i] != 1)
+      return 3;
   free(block);
   return 0;
 }

@@ -49,6 +49,7 @@ void too_deep(int n) {
   LOOP(f)
   LOOP(g)
   LOOP(j)
-  LOOP(i) x[i][j] += y[a + b + c + d + e + f + g];
+  LOOP(i)
+  x[i][j] += y[a + b + c + d + e + f + g];
 }
 /* { dg-stats too_deep restructured 1 } */

@@ -23,6 +23,8 @@
   void name(PARAMETERS)
 /* VALUE, of which the compiler then knows nothing. */
 #define HIDDEN(value) ({ __typeof__(value) hidden = (value); __asm__("" : "+r"(hidden)); hidden; })
+/* A backward dependence, so that a loop which GCC could vectorize as it is gets a plan. */
+#define BAIT(i) (bait[0][i] += 3, bait[1][i] += bait[0][(i) + 1])
 #define LOOP(name) KERNEL(name, 0)
 #define NEST(name) KERNEL(name, 1)
 
@@ -38,6 +40,7 @@ static struct kernel {
 static int kernel_count;
 static T pool[POOL], fresh[POOL];
 static unsigned long hash;
+static unsigned bait[2][2 * 2051];
 static int overlapping; /* in this run, which a kernel with `restrict` must skip */
 unsigned long loopopt_version_counts[2];
 
@@ -117,6 +120,8 @@ __attribute__((optimize("O1"))) int main(void) {
     try_sizes(&kernels[k]);
     printf("%s: sizes %lx", kernels[k].name, hash);
     try_overlaps(&kernels[k]);
+    for (unsigned i = 0; i < sizeof *bait / sizeof **bait; i++)
+      hash = hash * 3 + bait[1][i];
     printf(", overlaps %lx%s\n", hash, loopopt_version_counts[0] && !loopopt_version_counts[1] ? ", and the new version never ran" : "");
   }
   return 0;
