@@ -1,4 +1,4 @@
-/* The rule for components, with and without the restructuring that follows it. */
+/* The rule for components.  The end of a comment is written *[/] in a pattern. */
 /* { dg-options "+report +listing" } */
 /* { dg-option-sets "-O2 +no-restructure" "-O3 +no-restructure" } */
 int x[200], y[200], z[200];
@@ -7,15 +7,9 @@ void anti_on_itself(void) {
   for (int i = 0; i < 200; i++) /* { dg-loop verdicts S1:vector } */
     x[i] = x[i] + 3;
 }
-/* { dg-scan compiler {^  for \(int i = 0; i < 200; i\+\+\) \{\n    S1: x\[i\] = x\[i\] \+ 3; /\* vector statement \*/\n
-}
-$
-}
-1
-}
-* /
+/* { dg-scan compiler {^  for \(int i = 0; i < 200; i\+\+\) \{\n    S1: x\[i\] = x\[i\] \+ 3; /\* vector statement \*[/]\n  \}$} 1 } */
 
-    void cycle(void) {
+void cycle(void) {
   /* { dg-loop .+1 verdicts "S2:vector S1,S3:sequential:recurrence" dependences "S3->S1:true:1:proved S2->S1:true:1:proved S2->S3:anti:0 S1->S3:true:0" } */
   for (int i = 1; i < 199; i++) {
     x[i] = y[i - 1] + z[i - 1] + 7;
@@ -24,15 +18,10 @@ $
   }
 }
 /* { dg-scan compiler {:14:3: note: loopopt: 1 of 3 statements can be vectorized; order S2, \{S1, S3\}\n.*:16:10: note: S2 is a vector statement\n.*:15:10: note: S1 and S3 form a recurrence \[recurrence\]\n.*:17:10: note: S3 uses the value of S1 from the same iteration\n.*:15:24: note: S1 reads 'z\[i - 1\]', written by S3 1 iteration earlier$} 1 } */
-/* { dg-scan compiler {^    S2: y\[i\] = .*; /\* vector statement \*/\n S1 : x.*sequential : recurrence \* /\n S3 : z.*sequential
-}
-1
-}
-* /
-    /* { dg-json {.functions[] | select(.name == "cycle").loops[0] | .depth == 1 and [.statements[] | [.id, .line]] == [["S1", 15], ["S2", 16], ["S3", 17]]} } */
-    /* { dg-if {isl x86 gcc>=12 !+no-restructure} dg-loop 14 applied distribute reason null vectorized partly } */
+/* { dg-scan compiler {^    S2: y\[i\] = .*; /\* vector statement \*[/]\n    S1: x.*sequential: recurrence \*[/]\n    S3: z.*sequential} 1 } */
+/* { dg-json {.functions[] | select(.name == "cycle").loops[0] | .depth == 1 and [.statements[] | [.id, .line]] == [["S1", 15], ["S2", 16], ["S3", 17]]} } */
 
-    void ends_excluded(void) {
+void ends_excluded(void) {
   for (int i = 1; i < 199; i++) /* { dg-loop verdicts S1:vector dependences "" } */
     x[i] = x[i] + x[0] + x[199];
 }
