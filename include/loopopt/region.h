@@ -53,7 +53,7 @@ typedef enum lo_op {
   LO_OP_EQ,
   LO_OP_NE,
   LO_OP_SELECT, /* condition, if true, if false */
-  LO_OP_CALL,   /* of a function that touches no memory */
+  LO_OP_CALL,   /* of a function that touches no memory but errno */
   LO_OP_OTHER,
 
   /* Only in the model. */
@@ -83,6 +83,8 @@ typedef struct lo_value {
   int64_t typing;   /* a load or store: equal for those with the same alias set and alignment */
   bool may_trap;    /* or have undefined overflow */
   bool vectorizable;
+  bool sets_errno;  /* a call that must be made even if its value is not needed; in any order */
+  bool rare;        /* a call that is made only to report an error */
   bool ordinary;    /* a real constant that is zero or normal; CONSTANT is then 0 only for zero */
   int code;         /* the compiler's own operation, for repeating it */
   void *handle;     /* the compiler's operand, reference or call */

@@ -147,7 +147,8 @@ static void mark_needed(builder *b) {
   for (int i = 0; i < region->block_count; i++) {
     const lo_region_block *block = &b->blocks[i];
     for (int v = block->first; b->l->blocks[i].reached && v < block->end; v++)
-      if (b->values[v].op == LO_OP_STORE || (block->loop < 0 && b->values[v].op == LO_OP_PHI))
+      if (b->values[v].op == LO_OP_STORE || b->values[v].sets_errno ||
+          (block->loop < 0 && b->values[v].op == LO_OP_PHI))
         need(b, v);
     if (b->l->blocks[i].reached && block->condition >= 0)
       need(b, block->condition);
@@ -335,6 +336,15 @@ static int build_lagging_load(builder *b, const lo_value *v, lo_node load, const
   return result;
 }
 
+/* As a statement of its own, a call is made once, whatever becomes of those that use its value. */
+static int keep_call(builder *b, int value, lo_node call) {
+  const lo_value *v = &b->values[value];
+  const lo_access *result = lo_nest_add_variable(b->nest, call.loop, v->type, v->name);
+  b->roles[value].node = add(b, call);
+  write_variable(b, v->block, result, value);
+  return read_variable(b, v->block, result, value);
+}
+
 static int build_value(builder *b, int value) {
   const lo_value *v = &b->values[value];
   const role *r = &b->roles[value];
@@ -359,7 +369,7 @@ static int build_value(builder *b, int value) {
       base = -1;
     node.access = lo_add_access(b->l, v, (lo_form){r->offsets[0], base, true});
   }
-  return add(b, node);
+  return v->sets_errno ? keep_call(b, value, node) : add(b, node);
 }
 
 static void set_first_values(builder *b, int header) {

@@ -137,6 +137,27 @@ static bool wraps_on_purpose(const lo_lifter *l, int value, lo_domain domain) {
   return subtracts && lo_domain_decide(facts, domain, form.poly) != LO_YES;
 }
 
+static bool leads_into_loop(const lo_lifter *l, int block) {
+  const lo_region_block *blocks = l->region->blocks;
+  while (blocks[block].loop >= 0 && blocks[block].condition < 0 &&
+         blocks[block].predecessor_count == 1 && blocks[block].successors[0] > block)
+    block = blocks[block].successors[0];
+  return lo_is_header(l, block);
+}
+
+/* GCC asks whether a loop up to n / 2 runs as n > 1, which its bounds say nothing of.  Such a test
+   is taken to go the way of the loop; a test of a flag is not. */
+static lo_answer side_of_loop(const lo_lifter *l, int value, lo_comparison c) {
+  const lo_region_block *block = &l->region->blocks[l->region->values[value].block];
+  if (block->condition != value || c.op != LO_OP_GE ||
+      leads_into_loop(l, block->successors[0]) == leads_into_loop(l, block->successors[1]))
+    return LO_MAYBE;
+  int64_t constant = lo_poly_at(c.difference, 0);
+  if (leads_into_loop(l, block->successors[0]))
+    return constant < -1 ? LO_YES : LO_MAYBE;
+  return constant > 0 ? LO_NO : LO_MAYBE;
+}
+
 void lo_find_comparison(lo_lifter *l, int value) {
   const lo_value *v = &l->region->values[value];
   int loop = lo_loop_of(l, value);
@@ -157,6 +178,7 @@ void lo_find_comparison(lo_lifter *l, int value) {
   const lo_poly *assumption = NULL;
   if (answer == LO_MAYBE && !lo_poly_loops(c.difference)) {
     answer = decide(l, &wished, lo_domain_meet(l->arena, l->nest->facts, l->wishes), domain);
+    answer = answer == LO_MAYBE ? side_of_loop(l, value, wished) : answer;
     /* One inequality can show that two values differ, but not that they are equal. */
     if (answer == LO_MAYBE || (c.op != LO_OP_GE && (answer == LO_YES) == (c.op == LO_OP_EQ)))
       return;

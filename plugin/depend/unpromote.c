@@ -128,6 +128,17 @@ static bool fits_after(const lo_nest *nest, const life *v, int target) {
   return !disturbed(nest, v, target, v->first, target, true);
 }
 
+/* The loops around the update end after it, and what is left of them comes before their next read
+   of the variable. */
+static int end_of_life(const lo_nest *nest, const life *v) {
+  int end = v->last + 1;
+  lo_loop_set inside =
+      lo_nest_around(nest, nest->body[v->update].loop) & ~nest->arrays[v->array].private_in;
+  for (int n = end; n < nest->body_count; n++)
+    end = lo_nest_around(nest, nest->body[n].loop) & inside ? n + 1 : end;
+  return end;
+}
+
 /* TARGET stores each new value as the loop goes. */
 static bool fits_inside(const lo_nest *nest, const life *v, int target) {
   const lo_node *store = &nest->body[target], *update = &nest->body[v->update];
@@ -138,15 +149,9 @@ static bool fits_inside(const lo_nest *nest, const life *v, int target) {
   for (int n = target; n < v->update; n++)
     if (uses(&nest->body[n], v->array))
       return false;
-  /* The loops around the update end after it, and what is left of them comes before their next
-     read of the variable. */
-  int end = v->last + 1;
-  lo_loop_set inside = lo_nest_around(nest, update->loop) & ~nest->arrays[v->array].private_in;
-  for (int n = end; n < nest->body_count; n++)
-    end = lo_nest_around(nest, nest->body[n].loop) & inside ? n + 1 : end;
   return (holds_first_value(nest, v, target) ||
           surely_follows(nest, &nest->body[v->first], update)) &&
-         !disturbed(nest, v, target, v->first, end, true);
+         !disturbed(nest, v, target, v->first, end_of_life(nest, v), true);
 }
 
 static void move_into(lo_nest *nest, const life *v, int target) {
@@ -184,13 +189,50 @@ static void unpromote_variable(lo_nest *nest, int array) {
   int target = v.last + 1;
   while (target < nest->body_count && !fits_after(nest, &v, target))
     target++;
-  for (int n = v.first; target == nest->body_count && n < v.update; n++)
-    if (fits_inside(nest, &v, n))
+  /* Memory is a better home than a variable that only starts from this one's last value. */
+  bool settled = target < nest->body_count &&
+                 (nest->body[target].access->reference ||
+                  life_of(nest, nest->body[target].access->array).first != target);
+  for (int n = v.first; !settled && n < v.update; n++)
+    if (fits_inside(nest, &v, n)) {
       target = n;
+      settled = true;
+    }
   if (target < nest->body_count) {
     move_into(nest, &v, target);
     drop_unused_loads(nest);
   }
+}
+
+/* Where GCC knows an element's value before a loop that might overwrite it, it carries the element
+   in a variable and loads it again at the end of each iteration.  Read the element instead. */
+static void drop_reloaded_variable(lo_nest *nest, int array) {
+  life v = life_of(nest, array);
+  if (v.write_count != 2 || nest->body[v.first].op != LO_OP_STORE ||
+      lo_nest_around(nest, nest->body[v.first].loop) != nest->arrays[array].private_in)
+    return;
+  int reload = nest->body[v.update].args[1];
+  const lo_node *load = &nest->body[reload];
+  if (load->op != LO_OP_LOAD || reload < v.first || !load->access->reference ||
+      !load->access->offset ||
+      (lo_access_loops(nest, load->access) & ~nest->arrays[array].private_in) ||
+      !lo_domain_within(nest->facts, nest->body[v.update].domain, load->domain) ||
+      !is_unconditional(nest, load) || !holds_first_value(nest, &v, reload) ||
+      disturbed(nest, &v, reload, v.first, end_of_life(nest, &v), false))
+    return;
+  for (int n = v.first; n <= v.last; n++) {
+    lo_node *node = &nest->body[n];
+    if (uses(node, array) && node->op == LO_OP_LOAD &&
+        !lo_domain_within(nest->facts, node->domain, nest->body[v.first].domain))
+      return;
+  }
+  for (int n = v.first; n <= v.last; n++)
+    if (uses(&nest->body[n], array)) {
+      nest->body[n].op = nest->body[n].op == LO_OP_LOAD ? LO_OP_LOAD : LO_OP_NONE;
+      nest->body[n].access = load->access;
+      nest->body[n].source = load->source;
+    }
+  drop_unused_loads(nest);
 }
 
 void lo_unpromote(lo_nest *nest) {
@@ -199,4 +241,7 @@ void lo_unpromote(lo_nest *nest) {
     for (int array = 0; array < nest->array_count; array++)
       if (nest->arrays[array].kind == LO_ARRAY_VARIABLE && nest->arrays[array].rank == rank)
         unpromote_variable(nest, array);
+  for (int array = 0; array < nest->array_count; array++)
+    if (nest->arrays[array].kind == LO_ARRAY_VARIABLE)
+      drop_reloaded_variable(nest, array);
 }

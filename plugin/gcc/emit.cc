@@ -282,6 +282,8 @@ private:
     for (unsigned i = 0; i < gimple_call_num_args(call); i++)
       gimple_call_set_arg(call, i, unshare_expr(operand(instruction.args[i])));
     gimple_call_set_lhs(call, make_ssa_name(type_of(instruction.result)));
+    gimple_set_vdef(call, NULL_TREE);
+    gimple_set_vuse(call, NULL_TREE);
     append(call);
     return gimple_call_lhs(call);
   }

@@ -146,6 +146,8 @@ bool has_vector_operation(tree_code code, tree type, tree first, tree second) {
 }
 
 bool has_vector_call(gcall *call) {
+  if (gimple_vdef(call))
+    return false;
   internal_fn function =
       gimple_call_internal_p(call) ? gimple_call_internal_fn(call) : replacement_internal_fn(call);
   tree vector = vector_of(TREE_TYPE(gimple_call_lhs(call)));
@@ -153,6 +155,25 @@ bool has_vector_call(gcall *call) {
          direct_internal_fn(function).vectorizable &&
          direct_internal_fn(function).type0 == direct_internal_fn(function).type1 &&
          direct_internal_fn_supported_p(function, vector, OPTIMIZE_FOR_SPEED);
+}
+
+int errno_code(gcall *call) {
+  enum { NONE, DOMAIN_ERROR, RANGE_ERROR };
+  if (!gimple_vdef(call) || !gimple_call_lhs(call) ||
+      TREE_CODE(gimple_call_lhs(call)) != SSA_NAME || !gimple_call_builtin_p(call, BUILT_IN_NORMAL))
+    return NONE;
+  switch (DECL_FUNCTION_CODE(gimple_call_fndecl(call))) {
+  case BUILT_IN_SQRT:
+  case BUILT_IN_SQRTF:
+    return DOMAIN_ERROR;
+  case BUILT_IN_EXP:
+  case BUILT_IN_EXPF:
+  case BUILT_IN_EXP2:
+  case BUILT_IN_EXP2F:
+    return RANGE_ERROR;
+  default:
+    return NONE;
+  }
 }
 
 // Only what holds for any two iterations is used: the objects, where pointers can point, restrict

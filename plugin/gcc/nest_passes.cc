@@ -80,8 +80,18 @@ public:
     if (option && !context.reporting)
       return 0;
     std::vector<obstacle> obstacles = screen_loops(fn);
+    std::vector<obstacle> beyond_errno = obstacles;
+    if (std::any_of(obstacles.begin(), obstacles.end(),
+                    [](obstacle o) { return o.reason == LO_REASON_MATH_ERRNO; }))
+      beyond_errno = screen_loops(fn, true);
     std::vector<bool> directed = find_directed_loops(fn);
     walk_loops(fn, [&](class loop *loop) {
+      // A call that sets errno keeps its own statement scalar, but the rest of a nest may gain.
+      bool despite_errno = obstacles[loop->num].reason && !beyond_errno[loop->num].reason &&
+                           loop->inner && !option && !directed[loop->num] &&
+                           optimize_loop_nest_for_speed_p(loop);
+      if (despite_errno && plan(loop))
+        return false;
       if (obstacles[loop->num].reason)
         reports.refuse(loop, obstacles[loop->num]);
       else if (option || directed[loop->num])

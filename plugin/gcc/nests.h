@@ -25,7 +25,8 @@ struct lifted_nest {
 };
 
 // screen.cc: what stands in the way in each loop of FN or in a loop inside it, by loop number.
-std::vector<obstacle> screen_loops(function *fn);
+// With ERRNO_TOO, a call that has an errno_code is no obstacle.
+std::vector<obstacle> screen_loops(function *fn, bool errno_too = false);
 // The one scalar load or store that STATEMENT makes, or null.
 tree reference_of(gimple *statement);
 
@@ -44,6 +45,9 @@ void describe_type(tree type, lo_type *description);
 lo_op operation_of(tree_code code);
 bool has_vector_operation(tree_code code, tree type, tree first, tree second);
 bool has_vector_call(gcall *call);
+// For a mathematical function that sets errno to one value or not at all, a number for that value.
+// Otherwise 0.  Calls with the same number leave errno the same in any order.
+int errno_code(gcall *call);
 lo_alias alias_of(const lo_region *region, const lo_value *a, const lo_value *b);
 const char *user_name(tree value);
 const char *index_name(class loop *loop);

@@ -18,6 +18,8 @@ public:
   const lo_region *run(lo_reason *reason) {
     if (order_loop(root, -1, 0))
       copy_blocks();
+    if (errno_set && errno_accessed)
+      fail(LO_REASON_MATH_ERRNO);
     *reason = failure;
     return failure ? nullptr : region;
   }
@@ -36,6 +38,8 @@ private:
   std::vector<std::pair<tree, int>> constants;
   int block = -1;
   gimple *statement = nullptr;
+  int errno_set = 0;
+  bool errno_accessed = false;
 
   bool fail(lo_reason reason) {
     failure = failure ? failure : reason;
@@ -280,6 +284,9 @@ private:
     std::vector<int> args = {address_of(reference)};
     if (store)
       args.push_back(operand_of(gimple_assign_rhs1(assign)));
+    ao_ref place;
+    ao_ref_init(&place, reference);
+    errno_accessed |= targetm.ref_may_alias_errno(&place);
     int64_t member = member_of(reference);
     int number = add(store ? LO_OP_STORE : LO_OP_LOAD, TREE_TYPE(reference), args, true);
     value_at(number).handle = reference;
@@ -338,6 +345,15 @@ private:
     value_at(number).handle = call;
     value_at(number).may_trap = !arithmetic || flag_trapping_math;
     value_at(number).vectorizable = arithmetic;
+    if (int code = errno_code(call)) {
+      if (errno_set && errno_set != code)
+        fail(LO_REASON_MATH_ERRNO);
+      errno_set = code;
+      value_at(number).sets_errno = true;
+      value_at(number).rare = single_pred_p(gimple_bb(call)) &&
+                              single_pred_edge(gimple_bb(call))->probability <
+                                  profile_probability::guessed_always().apply_scale(1, 100);
+    }
     return number;
   }
 

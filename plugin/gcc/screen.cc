@@ -122,10 +122,15 @@ void add_obstacle(obstacle &found, obstacle next) {
     found = next;
 }
 
-void screen_block(function *fn, basic_block block, obstacle &found) {
+bool can_move_errno(function *fn, gimple *statement) {
+  return errno_code(as_a<gcall *>(statement)) && !stmt_could_throw_p(fn, statement);
+}
+
+void screen_block(function *fn, basic_block block, bool errno_too, obstacle &found) {
   for (auto at = gsi_start_bb(block); !gsi_end_p(at) && !is_final(found); gsi_next(&at))
     if (lo_reason reason = screen_statement(fn, gsi_stmt(at)))
-      add_obstacle(found, {reason, gsi_stmt(at)});
+      if (!errno_too || reason != LO_REASON_MATH_ERRNO || !can_move_errno(fn, gsi_stmt(at)))
+        add_obstacle(found, {reason, gsi_stmt(at)});
   for (auto at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
     add_obstacle(found, {screen_type(TREE_TYPE(gimple_phi_result(at.phi()))), nullptr});
   for (edge e : block->preds)
@@ -162,12 +167,12 @@ tree reference_of(gimple *statement) {
                                                                    : NULL_TREE;
 }
 
-std::vector<obstacle> screen_loops(function *fn) {
+std::vector<obstacle> screen_loops(function *fn, bool errno_too) {
   std::vector<obstacle> found(number_of_loops(fn));
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     if (loop_outer(block->loop_father) && !is_final(found[block->loop_father->num]))
-      screen_block(fn, block, found[block->loop_father->num]);
+      screen_block(fn, block, errno_too, found[block->loop_father->num]);
   for (class loop *loop : *get_loops(fn))
     if (loop && loop_outer(loop) && !is_final(found[loop->num]))
       add_obstacle(found[loop->num], screen_exits(loop));

@@ -153,9 +153,10 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
     /* In a vector loop the forwarded value would only move from the array to a buffer. */
     if (policy.ignore_cost || !c.best.plan || has_scalar_loop(p.arena, c.best.plan))
       enter_variant(&c, lo_with_recurrences_forwarded(&p), LO_TRANSFORM_BIT(FORWARD));
-    enter_variant(&c, lo_with_panels_packed(&p), LO_TRANSFORM_BIT(PACK));
+
     enter_variant(&c, lo_with_loops_rerolled(&p), LO_TRANSFORM_BIT(REROLL));
   }
+  enter_variant(&c, lo_with_panels_packed(&p), LO_TRANSFORM_BIT(PACK));
   if (c.best.plan) {
     c.best.gain = as_it_is / (c.best.plan->cost + TEST_CYCLES);
     /* A plan that reorders nothing passes on to the vectorizer what was proved or tested. */

@@ -16,11 +16,11 @@
 #define EDGE_CYCLES 8.0      /* a short loop at the ragged edge of a jammed block */
 #define STALL_CYCLES 12.0    /* a load that straddles a store in flight */
 #define BYTES_PER_CYCLE 32.0 /* from the second cache */
-#define MISS_CYCLES 2.0      /* a new line in each iteration */
+#define MISS_CYCLES 4.0      /* a new line in each iteration */
 #define TILED_MISS_CYCLES 0.5
 #define WINDOW_ITERATIONS 24.0 /* the recurrences of shorter loops overlap each other */
 
-enum { SPARE_REGISTERS = 3, MAX_INTERLEAVE = 4 };
+enum { SPARE_REGISTERS = 3, MAX_INTERLEAVE = 4, CACHED_LINES = 64 };
 
 typedef struct tally {
   const lo_planner *p;
@@ -51,7 +51,7 @@ double lo_node_cycles(const lo_node *node) {
   case LO_OP_DIVIDE:
     return node->type->kind == LO_TYPE_REAL && node->type->size <= 4 ? 3.5 : 5;
   case LO_OP_CALL:
-    return 25;
+    return node->source->rare ? BRANCH_CYCLES : 25;
   default:
     return node->type->kind == LO_TYPE_REAL ? 0.4 : 0.3;
   }
@@ -62,7 +62,9 @@ static double node_latency(const lo_node *node) {
     return 3 * lo_node_cycles(node);
   if (node->op == LO_OP_SELECT || node->op == LO_OP_STORE)
     return node->op == LO_OP_SELECT;
-  return node->type->kind == LO_TYPE_REAL || node->op == LO_OP_MUL ? 3 : 1;
+  if (node->type->kind == LO_TYPE_REAL || node->op == LO_OP_MUL)
+    return 3;
+  return node->op == LO_OP_ADD || node->op == LO_OP_SUB ? 0.5 : 1; /* sums can be regrouped */
 }
 
 double lo_path_latency(const lo_planner *p, const lo_statement *statement, int load) {
@@ -140,13 +142,38 @@ static void count_traffic(tally *t, const lo_node *node, lo_loop_set loops) {
   int64_t stride = llabs(stride_in(t, node, t->kernel->loop));
   if (!node->access->reference || !node->access->offset || shares_line(t, node))
     return;
-  double each = stride < line                  ? (double)stride / BYTES_PER_CYCLE
-                : t->pricing == LO_PRICE_TILED ? TILED_MISS_CYCLES
-                                               : MISS_CYCLES;
+  /* The few lines of a short loop are still in the first cache when it runs again. */
+  bool cached = t->pricing == LO_PRICE_TILED || t->p->trips[t->kernel->loop] <= CACHED_LINES;
+  double each = stride < line ? (double)stride / BYTES_PER_CYCLE
+                : cached      ? TILED_MISS_CYCLES
+                              : MISS_CYCLES;
   for (int j = 0; j < t->kernel->jam_count; j++)
     if (llabs(stride_in(t, node, t->kernel->jams[j].loop)) < line / 4)
       loops &= ~LO_LOOP_BIT(t->kernel->jams[j].loop);
   t->traffic += each * copies_of(t, loops);
+}
+
+/* Whether NODE is one of a vector's worth of neighbours, as an unrolled inner loop leaves them. */
+static bool is_in_group(const tally *t, const lo_node *node) {
+  int count = 0;
+  int64_t gap = 0, reach = (int64_t)t->lanes * node->type->size;
+  for (int s = 0; s < t->count; s++)
+    for (int n = 0; n < t->statements[s].node_count; n++) {
+      const lo_node *other = &t->statements[s].nodes[n];
+      count += other->op == node->op && other->access->array == node->access->array &&
+               lo_poly_gap(other->access->offset, node->access->offset, &gap) && gap &&
+               llabs(gap) < reach;
+    }
+  return count >= t->lanes - 1;
+}
+
+/* GCC gathers elements that are a run-time distance apart, but not those a large constant apart. */
+static bool is_beyond_gcc(const tally *t, const lo_node *node) {
+  const lo_poly *stride =
+      lo_poly_coefficient(t->p->arena, node->access->offset, LO_COUNTER(t->kernel->loop));
+  return node->op == LO_OP_LOAD && node->access->reference && !node->access->row &&
+         lo_poly_is_constant(stride) &&
+         llabs(lo_poly_at(stride, 0)) >= t->p->nest->region->target.line_bytes;
 }
 
 static void count_access(tally *t, const lo_node *node, double weight) {
@@ -169,7 +196,11 @@ static void count_access(tally *t, const lo_node *node, double weight) {
     return;
   int64_t stride = stride_in(t, node, t->kernel->loop), size = node->type->size;
   bool masked = node->when >= 0 && !lo_place_is_always_used(t->statements, t->count, node);
-  if (stride != size && llabs(stride) <= MAX_INTERLEAVE * size && stride % size == 0)
+  bool grouped = stride != size && t->pricing == LO_PRICE_AS_IS && is_in_group(t, node);
+  t->obstacle |= !grouped && !t->p->policy.ignore_cost && is_beyond_gcc(t, node);
+  if (grouped)
+    vector = each;
+  else if (stride != size && llabs(stride) <= MAX_INTERLEAVE * size && stride % size == 0)
     vector = (each + SHUFFLE_CYCLES) * (shares_line(t, node) ? 1 : (double)llabs(stride / size));
   else if (stride != size)
     vector = (each + SHUFFLE_CYCLES) * t->lanes;
@@ -251,7 +282,8 @@ static bool needs_versioning(const tally *t) {
     for (int j = 0;
          t->seen[i]->op == LO_OP_STORE && t->seen[i]->access->reference && j < t->seen_count; j++) {
       const lo_node *store = t->seen[i], *other = t->seen[j];
-      if (!is_access(other) || !other->access->reference)
+      /* The lifter may have moved a scalar accumulator into memory. */
+      if (!is_access(other) || !other->access->reference || store->source->op != LO_OP_STORE)
         continue;
       int64_t stride = stride_in(t, store, t->kernel->loop),
               its = stride_in(t, other, t->kernel->loop);
@@ -262,6 +294,20 @@ static bool needs_versioning(const tally *t) {
         return true;
     }
   return checks > nest->region->target.alias_checks || nest->loops[t->kernel->loop].wrap_assumed;
+}
+
+/* The compiler has single instructions for sums of products and differences of small integers. */
+static bool sums_narrow_integers(const tally *t) {
+  bool narrow = false;
+  for (int i = 0; i < t->seen_count; i++) {
+    const lo_node *node = t->seen[i];
+    if (node->op == LO_OP_STORE &&
+        (lo_access_loops(t->p->nest, node->access) & LO_LOOP_BIT(t->kernel->loop)))
+      return false;
+    narrow |=
+        node->op == LO_OP_LOAD && node->type->kind == LO_TYPE_INTEGER && node->type->size <= 2;
+  }
+  return narrow;
 }
 
 static bool may_vectorize(const tally *t, const lo_shape *shape) {
@@ -307,6 +353,7 @@ void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_sha
   if (may_vectorize(&t, shape) && trips >= t.lanes) {
     double vector =
         overlap(t.arithmetic[1], t.memory[1] + spills) + 0.3 + (shape->stalls ? STALL_CYCLES : 0);
+    vector /= sums_narrow_integers(&t) ? 3 : 1;
     double left_over =
         lo_has_constant_trips(p, kernel->loop) ? fmod(trips, t.lanes) : t.lanes / 4.0;
     double cost = 2 * t.entry + 8 + left_over * each + trips * overlap(vector / t.lanes, t.traffic);

@@ -57,8 +57,7 @@ static int reusing_loop(const lo_nest *nest, const lo_statement *statement, int 
               moves = lo_access_loops(nest, load->access);
   lo_loop_set shared = moves & lo_access_loops(nest, store->access),
               reusing = around & ~moves & lo_access_loops(nest, store->access);
-  if (__builtin_popcount(moves) < 2 || !reusing ||
-      (lo_access_loops(nest, store->access) & LO_LOOP_BIT(statement->loop)))
+  if (__builtin_popcount(moves) < 2 || !reusing || shared == moves)
     return -1;
   LO_EACH (loop, shared)
     if (store->access->reference && is_consecutive(nest, store, loop) &&
