@@ -69,7 +69,7 @@ private:
   std::vector<basic_block> body;
   const lo_code &code;
   bool count_versions;
-  std::vector<tree> registers, outputs;
+  std::vector<tree> registers, outputs, buffers;
   class loop *loop;
   basic_block block = nullptr, original = nullptr;
   profile_count entered;
@@ -274,6 +274,7 @@ private:
                    std::max(DECL_ALIGN(array), std::min<unsigned>(LINE_BITS, BIGGEST_ALIGNMENT)));
     TREE_ADDRESSABLE(array) = 1;
     silence(array);
+    buffers.push_back(array);
     return build_fold_addr_expr(array);
   }
 
@@ -372,6 +373,9 @@ private:
   }
 
   void rejoin() {
+    // Ending their lives lets the buffers of different nests share the stack.
+    for (tree array : buffers)
+      append(gimple_build_assign(array, build_clobber(TREE_TYPE(array))));
     edge exit = exit_edge;
     edge joined = make_single_succ_edge(block, exit->dest, EDGE_FALLTHRU);
     size_t next = 0;

@@ -51,7 +51,7 @@ void note_source_exits(function *fn) {
   FOR_EACH_BB_FN (block, fn) {
     gimple *test = loop_outer(block->loop_father) ? test_of(block) : nullptr;
     if (place_of(test) > BUILTINS_LOCATION && is_a<gcond *>(test))
-      leaves_loop[place_of(test)] |= loop_exits_from_bb_p(block->loop_father, block);
+      leaves_loop[place_of(test)] |= bool(loop_exits_from_bb_p(block->loop_father, block));
   }
 }
 

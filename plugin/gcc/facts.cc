@@ -128,7 +128,15 @@ lo_op operation_of(tree_code code) {
   return code >= TRUNC_DIV_EXPR && code <= EXACT_DIV_EXPR ? LO_OP_DIVIDE : LO_OP_OTHER;
 }
 
+bool is_quiet_comparison(tree_code code, tree operand) {
+  return flag_trapping_math && HONOR_NANS(operand) &&
+         (code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR || code == UNGE_EXPR ||
+          code == UNEQ_EXPR || code == LTGT_EXPR);
+}
+
 bool has_vector_operation(tree_code code, tree type, tree first, tree second) {
+  if (is_quiet_comparison(code, first))
+    return false;
   tree vector = vector_of(type);
   if (!vector || TREE_CODE_CLASS(code) == tcc_comparison || TREE_CODE(type) == BOOLEAN_TYPE)
     return vector;

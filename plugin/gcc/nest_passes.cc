@@ -52,6 +52,35 @@ bool has_excess_precision(const lo_nest *model) {
                      [](const lo_value &v) { return v.type->kind == LO_TYPE_REAL; });
 }
 
+// A new nest reads its inputs whether or not the source's conditions would have.
+bool reads_unset_variable(const lo_region *region) {
+  std::vector<tree> names;
+  hash_set<tree> seen;
+  for (int i = 0; i < region->value_count; i++)
+    if (region->values[i].op == LO_OP_EXTERNAL)
+      names.push_back(static_cast<tree>(region->values[i].handle));
+  for (size_t i = 0, inputs = names.size(); i < names.size() && i < LO_MAX_VALUES; i++) {
+    tree name = names[i];
+    if (TREE_CODE(name) != SSA_NAME || seen.add(name))
+      continue;
+    if (i >= inputs && ssa_undefined_value_p(name, false))
+      return true;
+    if (gphi *phi = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(name)))
+      for (unsigned arg = 0; arg < gimple_phi_num_args(phi); arg++)
+        names.push_back(gimple_phi_arg_def(phi, arg));
+  }
+  return false;
+}
+
+// Whoever has GCC warn of large frames or objects has no room for buffers.
+lo_policy policy_of(const lo_options *options) {
+  enum { AMPLE = 16 * LO_MAX_STACK_BYTES };
+  bool tight = warn_frame_larger_than_size < AMPLE || warn_stack_usage < AMPLE ||
+               warn_larger_than_size < AMPLE;
+  unsigned buffered = LO_TRANSFORM_BIT(EXPAND) | LO_TRANSFORM_BIT(PACK);
+  return {options->transforms & ~(tight ? buffered : 0), options->ignore_cost};
+}
+
 // Pragmas and attributes say how a loop is to be compiled, and so bind the loops around it too.
 std::vector<bool> find_directed_loops(function *fn) {
   std::vector<bool> directed(number_of_loops(fn));
@@ -128,8 +157,10 @@ private:
     lo_outcome outcome = {};
     outcome.reason = LO_REASON_EXCESS_PRECISION;
     if (!has_excess_precision(nest->model))
-      outcome = lo_restructure(nest->model, {options->transforms, options->ignore_cost},
-                               options->fault == LO_FAULT_SCHEDULE);
+      outcome =
+          lo_restructure(nest->model, policy_of(options), options->fault == LO_FAULT_SCHEDULE);
+    if (!outcome.reason && reads_unset_variable(nest->model->region))
+      outcome.reason = LO_REASON_MAYBE_UNSET;
     if (!outcome.reason && !may_transform(context, "restructure", location_of(root)))
       outcome.reason = LO_REASON_BISECT_LIMIT;
     if (context.trace)

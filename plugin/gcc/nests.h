@@ -43,6 +43,8 @@ const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described
 lo_target describe_target();
 void describe_type(tree type, lo_type *description);
 lo_op operation_of(tree_code code);
+// One that raises nothing on a NaN, as in isless and isfinite, though its vector form would.
+bool is_quiet_comparison(tree_code code, tree operand);
 bool has_vector_operation(tree_code code, tree type, tree first, tree second);
 bool has_vector_call(gcall *call);
 // For a mathematical function that sets errno to one value or not at all, a number for that value.

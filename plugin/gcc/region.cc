@@ -237,6 +237,7 @@ private:
     int number = add_operation(TREE_CODE(expr), TREE_TYPE(expr), args);
     value_at(number).may_trap = COMPARISON_CLASS_P(expr) && flag_trapping_math &&
                                 FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(expr, 0)));
+    value_at(number).vectorizable = !is_quiet_comparison(TREE_CODE(expr), TREE_OPERAND(expr, 0));
     return number;
   }
 

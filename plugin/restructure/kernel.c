@@ -364,7 +364,9 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
     keep_in_registers(&w);
     lo_instruction *head = &e->inside.items[0];
     head->constant = safe_lanes(&w, kernel);
-    head->minor = kernel->jam_count && !part->unrolled;
+    head->minor =
+        (kernel->jam_count && !part->unrolled) ||
+        e->nest->arrays[lo_statement_store(runs[count - 1].statement)->access->array].is_panel;
     head->role = kernel->few || part->edge ? LO_ROLE_LEFT_OVER
                  : kernel->vector          ? LO_ROLE_VECTOR
                                            : LO_ROLE_SCALAR;
