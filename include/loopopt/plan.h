@@ -67,6 +67,10 @@ typedef struct lo_policy {
 
 lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy);
 
+/* Bring the if_scalar of the innermost loop LOOP up to date with what CHOICE makes of it. */
+void lo_revise_cause(const lo_choice *choice, int loop, lo_arena *report_arena,
+                     lo_loop_report *report);
+
 /* The nodes of a plan, each before its children. */
 typedef struct lo_plan_list {
   const lo_plan **items;

@@ -13,7 +13,8 @@ typedef struct search {
   lo_arena *arena;
   lo_loop_report *report;
   lo_statement_set inside;
-  int loop;
+  int loop; /* the innermost one */
+  int home; /* where the statements stand in the source */
   const lo_value *call;
 } search;
 
@@ -42,7 +43,7 @@ static int64_t bytes_covered(const search *s, const lo_node *node) {
   int64_t bytes = 0;
   for (int n = 0; n < s->nest->body_count; n++) {
     const lo_node *other = &s->nest->body[n];
-    if (other->op == node->op && other->loop == s->loop &&
+    if (other->op == node->op && other->loop == s->home &&
         other->access->array == node->access->array)
       bytes += other->type->size;
   }
@@ -66,11 +67,21 @@ static lo_reason layout_obstacle(const search *s, const lo_node *node) {
              : LO_REASON_NONE;
 }
 
+static lo_reason interleaving(const search *s, const lo_node *node) {
+  if (!is_in_memory(node) || !node->access->offset)
+    return LO_REASON_NONE;
+  const lo_poly *stride =
+      lo_poly_coefficient(s->nest->arena, node->access->offset, LO_COUNTER(s->loop));
+  return lo_poly_is_constant(stride) && llabs(lo_poly_at(stride, 0)) > node->type->size
+             ? LO_REASON_INTERLEAVED
+             : LO_REASON_NONE;
+}
+
 static bool blame_node(search *s, lo_reason (*test)(const search *, const lo_node *)) {
   LO_EACH (i, s->inside)
     for (int n = 0; n < s->nest->statements[i].node_count; n++) {
       const lo_node *node = &s->nest->statements[i].nodes[n];
-      lo_reason reason = node->loop == s->loop ? test(s, node) : LO_REASON_NONE;
+      lo_reason reason = node->loop == s->home ? test(s, node) : LO_REASON_NONE;
       if (!reason)
         continue;
       s->call = reason == LO_REASON_NO_VECTOR_FUNCTION ? node->source : NULL;
@@ -133,9 +144,22 @@ static bool blame_trips(search *s, bool few) {
          blame(s, LO_REASON_COST_MODEL, NULL, NULL);
 }
 
+/* Whether more arrays may overlap than GCC will test. */
+static bool has_many_overlaps(const search *s) {
+  const lo_array *arrays = s->nest->arrays;
+  int pairs = 0;
+  for (int a = 0; a < s->nest->array_count; a++)
+    for (int b = 0; b < a; b++) {
+      lo_overlap overlap = lo_nest_overlap(s->nest, a, b);
+      pairs += (arrays[a].written || arrays[b].written) &&
+               (overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_UNTESTED);
+    }
+  return pairs > s->nest->region->target.alias_checks;
+}
+
 const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_arena,
                               lo_loop_report *report) {
-  search s = {nest, report_arena, report, lo_statements_in(nest, loop), loop, NULL};
+  search s = {nest, report_arena, report, lo_statements_in(nest, loop), loop, loop, NULL};
   const lo_component_report *sequential = lo_sequential_part(report);
   bool found = (sequential && blame(&s, sequential->reason, NULL, NULL)) ||
                blame_node(&s, operation_obstacle) ||
@@ -144,8 +168,46 @@ const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_ar
                (nest->loops[loop].wrap_assumed && blame(&s, LO_REASON_MAY_WRAP, NULL, NULL)) ||
                blame_trips(&s, true) || blame_node(&s, layout_obstacle) ||
                blame_component(&s, LO_REASON_UNKNOWN_DISTANCE) || blame_trips(&s, false) ||
-               blame_component(&s, LO_REASON_MAY_ALIAS);
+               (has_many_overlaps(&s) && blame_component(&s, LO_REASON_MAY_ALIAS)) ||
+               blame_node(&s, interleaving) || blame_component(&s, LO_REASON_MAY_ALIAS);
   if (!found)
     blame(&s, LO_REASON_GCC_DECLINED, NULL, NULL);
   return s.call;
+}
+
+/* Whether restructuring, with its run-time test, does away with REASON. */
+static bool is_overcome(lo_reason reason) {
+  return reason == LO_REASON_MAY_ALIAS || reason == LO_REASON_UNKNOWN_DISTANCE ||
+         reason == LO_REASON_RELOADED_VALUE || reason == LO_REASON_MAY_WRAP ||
+         reason == LO_REASON_COST_MODEL || reason == LO_REASON_GCC_DECLINED;
+}
+
+static bool carries_value(const lo_plan *kernel) {
+  for (int i = 0; i < kernel->graph.count; i++)
+    if (kernel->graph.items[i].carrier == kernel->loop &&
+        kernel->graph.items[i].kind == LO_DEPENDENCE_TRUE)
+      return true;
+  return false;
+}
+
+void lo_revise_cause(const lo_choice *choice, int loop, lo_arena *report_arena,
+                     lo_loop_report *report) {
+  const lo_nest *nest = choice->nest;
+  lo_plan_list plans = lo_plan_nodes(nest->arena, choice->plan);
+  const lo_plan *kernel = NULL;
+  for (int i = 0; i < plans.count; i++) {
+    const lo_plan *plan = plans.items[i];
+    if (plan->kind == LO_PLAN_KERNEL && plan->loop >= 0 && !plan->few &&
+        (plan->statements & lo_statements_in(nest, loop)) && (!kernel || !kernel->vector))
+      kernel = plan;
+  }
+  unsigned same_body = LO_TRANSFORM_BIT(JAM) | LO_TRANSFORM_BIT(TILE) | LO_TRANSFORM_BIT(VERSION);
+  if (!kernel || (kernel->loop == loop && (!kernel->vector || !(choice->applied & ~same_body)) &&
+                  !is_overcome(report->if_scalar.reason)))
+    return;
+  search s = {nest, report_arena, report, kernel->statements, kernel->loop, loop, NULL};
+  if (!kernel->vector && carries_value(kernel))
+    blame(&s, LO_REASON_RECURRENCE, NULL, NULL);
+  else if (!blame_node(&s, layout_obstacle) && !blame_node(&s, interleaving))
+    blame(&s, LO_REASON_GCC_DECLINED, NULL, NULL);
 }

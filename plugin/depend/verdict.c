@@ -14,11 +14,12 @@ typedef struct judge {
   int loop, lanes;
   int numbers[LO_MAX_STATEMENTS]; /* the user's statement for each of the model's */
   const lo_dependence **edges;    /* beside report->dependences */
+  int edge_count;
 } judge;
 
 enum { NARROWEST_VECTOR_BYTES = 16, USUAL_LANES = 4 };
 
-typedef enum evidence { CERTAIN, WITH_DISTANT, WITH_ASSUMED } evidence;
+typedef enum evidence { WITHOUT_ANTI, CERTAIN, WITH_DISTANT, WITH_ASSUMED } evidence;
 
 static lo_position position_of(const judge *j, const lo_node *node) {
   return node->source && node->source->position.file ? node->source->position : j->report->position;
@@ -180,17 +181,16 @@ static bool is_variable(const lo_node *node) {
          (node->source && node->source->op != LO_OP_LOAD && node->source->op != LO_OP_STORE);
 }
 
-static lo_reference_report reference(const judge *j, int s, int n) {
+static lo_reference_report reference(const judge *j, int s, int n, int number) {
   const lo_node *node = &j->nest->statements[s].nodes[n];
   const char *name = j->nest->arrays[node->access->array].name;
   if (node->source && node->source->op == LO_OP_PHI && node->source->name)
     name = node->source->name;
   bool is_source =
       node->source && (node->source->op == LO_OP_LOAD || node->source->op == LO_OP_STORE);
-  return (lo_reference_report){.statement = j->numbers[s],
-                               .position = is_source
-                                               ? position_of(j, node)
-                                               : j->report->statements[j->numbers[s]].positions[0],
+  return (lo_reference_report){.statement = number,
+                               .position = is_source ? position_of(j, node)
+                                                     : j->report->statements[number].positions[0],
                                .name = name ? lo_format(j->arena, "%s", name) : NULL};
 }
 
@@ -213,6 +213,25 @@ static bool is_fixed_place(const judge *j, const lo_dependence *d) {
          !(lo_access_loops(j->nest, to) & LO_LOOP_BIT(d->carrier));
 }
 
+/* Whether the statement S only reads an element for other statements, before it is overwritten. */
+static bool is_early_read(const judge *j, int s) {
+  const lo_statement *statement = &j->nest->statements[s];
+  const lo_node *store = lo_statement_store(statement);
+  if (statement->owner == s || store->op != LO_OP_STORE)
+    return false;
+  const lo_node *value = &statement->nodes[store->args[1]];
+  return value->op == LO_OP_LOAD && !is_variable(value);
+}
+
+/* The user's statements for the model's statement S.  An early read belongs to all that use it. */
+static lo_statement_set users_of(const judge *j, int s) {
+  lo_statement_set users = 0;
+  LO_EACH (t, is_early_read(j, s) ? lo_statements_in(j->nest, j->loop) : 0)
+    if (reads_array(&j->nest->statements[t], written_array(&j->nest->statements[s])))
+      users |= LO_STATEMENT_BIT(j->numbers[t]);
+  return users ? users : LO_STATEMENT_BIT(j->numbers[s]);
+}
+
 static bool is_shown(const judge *j, const lo_dependence *d) {
   const lo_node *sink = &j->nest->statements[d->to].nodes[d->sink];
   if (d->carrier >= 0 && d->carrier < j->loop)
@@ -226,8 +245,7 @@ static bool is_shown(const judge *j, const lo_dependence *d) {
   if (alive && (is_variable(source) || (is_variable(sink) && d->doubt)) &&
       (d->doubt || d->kind != LO_DEPENDENCE_TRUE))
     return false;
-  return (d->carrier >= 0 || j->numbers[d->from] != j->numbers[d->to]) &&
-         (sink->access->reference || d->kind == LO_DEPENDENCE_TRUE);
+  return sink->access->reference || (d->kind == LO_DEPENDENCE_TRUE && !is_early_read(j, d->from));
 }
 
 static bool same_report(const lo_dependence_report *a, const lo_dependence_report *b) {
@@ -238,14 +256,14 @@ static bool same_report(const lo_dependence_report *a, const lo_dependence_repor
          !compare_positions(a->to.position, b->to.position);
 }
 
-static void add_dependence(judge *j, const lo_dependence *d) {
+static void add_dependence(judge *j, const lo_dependence *d, int from, int to) {
   const lo_node *source = &j->nest->statements[d->from].nodes[d->source];
   const lo_node *sink = &j->nest->statements[d->to].nodes[d->sink];
   bool passed_on =
       sink->source && sink->source->op != LO_OP_LOAD && sink->source->op != LO_OP_STORE;
   lo_dependence_report entry = {
-      .from = reference(j, d->from, d->source),
-      .to = reference(j, d->to, d->sink),
+      .from = reference(j, d->from, d->source, from),
+      .to = reference(j, d->to, d->sink, to),
       .kind = !sink->access->reference && sink->type->kind == LO_TYPE_BOOLEAN
                   ? LO_DEPENDENCE_CONTROL
                   : d->kind,
@@ -264,14 +282,16 @@ static void add_dependence(judge *j, const lo_dependence *d) {
   for (int i = 0; i < report->dependence_count; i++)
     if (same_report(&report->dependences[i], &entry))
       return;
-  j->edges[report->dependence_count] = d;
+  *LO_APPEND(j->nest->arena, j->edges, j->edge_count) = d;
   *LO_APPEND(j->arena, report->dependences, report->dependence_count) = entry;
 }
 
 static bool counts(const judge *j, const lo_dependence *d, evidence level) {
   if (d->doubt)
     return level == WITH_ASSUMED;
-  return level != CERTAIN || d->carrier != j->loop || d->distance < j->lanes;
+  if (level == WITHOUT_ANTI && d->kind == LO_DEPENDENCE_ANTI)
+    return false;
+  return level > CERTAIN || d->carrier != j->loop || d->distance < j->lanes;
 }
 
 static int find_components(const judge *j, lo_statement_set members, evidence level,
@@ -279,7 +299,8 @@ static int find_components(const judge *j, lo_statement_set members, evidence le
   lo_statement_set successors[LO_MAX_STATEMENTS] = {0};
   for (int i = 0; i < j->report->dependence_count; i++)
     if (counts(j, j->edges[i], level))
-      successors[j->numbers[j->edges[i]->from]] |= LO_STATEMENT_BIT(j->numbers[j->edges[i]->to]);
+      successors[j->report->dependences[i].from.statement] |=
+          LO_STATEMENT_BIT(j->report->dependences[i].to.statement);
   return lo_components(successors, members, components);
 }
 
@@ -323,8 +344,8 @@ static lo_reason obstacle(const judge *j, lo_statement_set members, evidence lev
   lo_reason reason = LO_REASON_NONE;
   for (int i = 0; i < j->report->dependence_count; i++) {
     const lo_dependence *d = j->edges[i];
-    lo_statement_set ends =
-        LO_STATEMENT_BIT(j->numbers[d->from]) | LO_STATEMENT_BIT(j->numbers[d->to]);
+    lo_statement_set ends = LO_STATEMENT_BIT(j->report->dependences[i].from.statement) |
+                            LO_STATEMENT_BIT(j->report->dependences[i].to.statement);
     int part = 0;
     while (part < part_count && (ends & ~parts[part]))
       part++;
@@ -341,7 +362,8 @@ static lo_reason obstacle(const judge *j, lo_statement_set members, evidence lev
       own = LO_REASON_OUTPUT_DEPENDENCE;
     else if (alone && is_fixed_place(j, d))
       own = classify(j, d);
-    if (own && (!reason || reason == LO_REASON_OUTPUT_DEPENDENCE || own == LO_REASON_RECURRENCE))
+    if (own && (!reason || reason == LO_REASON_OUTPUT_DEPENDENCE || own == LO_REASON_RECURRENCE ||
+                own == LO_REASON_INDIRECT_SUBSCRIPT))
       reason = own;
   }
   return reason;
@@ -376,20 +398,38 @@ static bool only_step(const judge *j, lo_statement_set members) {
 
 /* What the cycle MEMBERS is, given the use that other statements make of its variables. */
 static lo_reason with_other_uses(const judge *j, lo_statement_set members, lo_reason reason) {
-  bool carries = false, shared = false, subscripts = false;
+  bool carries = false, shared = false, subscripts = false, looked_up = false;
   for (int i = 0; i < j->report->dependence_count; i++) {
     const lo_dependence_report *d = &j->report->dependences[i];
-    if (!(members >> d->from.statement & 1) || !d->scalar)
+    const lo_dependence *edge = j->edges[i];
+    if (!(members >> d->from.statement & 1) ||
+        (!d->scalar && (d->kind != LO_DEPENDENCE_TRUE || !is_fixed_place(j, edge))))
       continue;
+    const lo_statement *user = &j->nest->statements[edge->to];
+    int result = written_array(user);
+    lo_array_kind kind = result < 0 ? LO_ARRAY_OUTPUT : j->nest->arrays[result].kind;
     bool leaves = !(members >> d->to.statement & 1);
+    bool subscript = d->scalar && feeds_subscript(j, user, edge->sink);
     carries |= !leaves && d->carrier;
-    shared |= leaves;
-    subscripts |= feeds_subscript(j, &j->nest->statements[j->edges[i]->to], j->edges[i]->sink);
+    /* What is needed only after the loop needs only the final value. */
+    shared |= leaves && kind != LO_ARRAY_OUTPUT;
+    subscripts |= subscript;
+    /* As in a CRC: the next value comes from a table, at a place that this one gives. */
+    looked_up |=
+        subscript && !leaves && d->from.statement == d->to.statement && kind == LO_ARRAY_VARIABLE;
   }
   if (carries && subscripts)
-    return LO_REASON_MOVING_SUBSCRIPT;
+    return looked_up ? LO_REASON_RECURRENCE : LO_REASON_MOVING_SUBSCRIPT;
   bool combines = reason != LO_REASON_RECURRENCE && reason != LO_REASON_OUTPUT_DEPENDENCE;
   return shared && combines && !only_step(j, members) ? LO_REASON_PARTIAL_RESULTS : reason;
+}
+
+/* Whether the cycle MEMBERS would open if all reads were made in time. */
+static bool only_overwrites(const judge *j, lo_statement_set members) {
+  lo_statement_set parts[LO_MAX_STATEMENTS];
+  int count = __builtin_popcountll(members);
+  return count > 1 && find_components(j, members, WITHOUT_ANTI, parts) == count &&
+         !obstacle(j, members, WITHOUT_ANTI);
 }
 
 static lo_component_report judge_component(const judge *j, lo_statement_set members) {
@@ -397,6 +437,8 @@ static lo_component_report judge_component(const judge *j, lo_statement_set memb
                                    .reason = obstacle(j, members, CERTAIN)};
   if (component.reason)
     component.reason = with_other_uses(j, members, component.reason);
+  if (component.reason == LO_REASON_RECURRENCE && only_overwrites(j, members))
+    component.reason = LO_REASON_OVERWRITE_CYCLE;
   LO_EACH (s, members)
     *LO_APPEND(j->arena, component.statements, component.statement_count) = s;
   if (component.reason && component.reason != LO_REASON_REDUCTION)
@@ -428,13 +470,16 @@ void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *repo
              .arena = report_arena,
              .report = report,
              .loop = loop,
-             .lanes = lo_shortest_vector(nest, inside),
-             .edges = LO_NEW(nest->arena, const lo_dependence *, graph.count)};
+             .lanes = lo_shortest_vector(nest, inside)};
   number_statements(&j, inside);
   for (int i = 0; i < graph.count; i++) {
     const lo_dependence *d = &graph.items[i];
-    if ((inside >> d->from & 1) && (inside >> d->to & 1) && is_shown(&j, d))
-      add_dependence(&j, d);
+    if (!(inside >> d->from & 1) || !(inside >> d->to & 1) || !is_shown(&j, d))
+      continue;
+    LO_EACH (from, users_of(&j, d->from))
+      LO_EACH (to, users_of(&j, d->to))
+        if (d->carrier >= 0 || from != to)
+          add_dependence(&j, d, from, to);
   }
   lo_statement_set components[LO_MAX_STATEMENTS], all = 0;
   for (int s = 0; s < report->statement_count; s++)

@@ -6,9 +6,9 @@
 namespace loopopt {
 namespace {
 
-// For each test in a loop of the source, whether it leaves that loop.  GCC's jump threading later
-// turns tests such as `if (i == n - 1)` into exits.
-std::map<location_t, bool> leaves_loop;
+// For each place in a loop of the source, how many of the tests there leave that loop: `a && b` is
+// two.  GCC's jump threading later turns tests such as `if (i == n - 1)` into exits.
+std::map<location_t, int> source_exits;
 
 gimple *test_of(basic_block block) {
   return gsi_stmt(gsi_last_nondebug_bb(block));
@@ -18,9 +18,18 @@ location_t place_of(const gimple *test) {
   return test ? LOCATION_LOCUS(gimple_location(test)) : UNKNOWN_LOCATION;
 }
 
-bool was_no_exit(const gimple *test) {
-  auto found = leaves_loop.find(place_of(test));
-  return found != leaves_loop.end() && !found->second;
+int exits_in_source(const gimple *test) {
+  auto found = source_exits.find(place_of(test));
+  return found == source_exits.end() ? 1 : found->second;
+}
+
+bool is_failed_assertion(edge exit) {
+  basic_block block = exit->dest;
+  gimple *last = test_of(block);
+  tree callee = last && is_gimple_call(last) && !EDGE_COUNT(block->succs) ? gimple_call_fndecl(last)
+                                                                          : NULL_TREE;
+  return callee && DECL_NAME(callee) &&
+         strncmp(IDENTIFIER_POINTER(DECL_NAME(callee)), "__assert", strlen("__assert")) == 0;
 }
 
 // The statements of LOOP that feed USER, itself first.
@@ -44,44 +53,8 @@ bool is_carried(const class loop *loop, const gimple *statement) {
   return is_a<const gphi *>(statement) && gimple_bb(statement) == loop->header;
 }
 
-} // namespace
-
-void note_source_exits(function *fn) {
-  basic_block block;
-  FOR_EACH_BB_FN (block, fn) {
-    gimple *test = loop_outer(block->loop_father) ? test_of(block) : nullptr;
-    if (place_of(test) > BUILTINS_LOCATION && is_a<gcond *>(test))
-      leaves_loop[place_of(test)] |= bool(loop_exits_from_bb_p(block->loop_father, block));
-  }
-}
-
-obstacle explain_exits(class loop *loop) {
-  gimple *made = nullptr, *first = nullptr, *second = nullptr;
-  for (edge exit : get_loop_exit_edges(loop)) {
-    gimple *test = test_of(exit->src);
-    if (place_of(test) <= BUILTINS_LOCATION)
-      return {LO_REASON_EARLY_EXIT, nullptr};
-    if (was_no_exit(test))
-      made = test;
-    else if (!first)
-      first = test;
-    else if (place_of(test) != place_of(first))
-      second = test;
-  }
-  if (!first && !made)
-    return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
-  if (!second)
-    return {LO_REASON_COPIED_EXIT, made ? made : first};
-  // The loop's own test stands before a `break`.
-  bool in_order = linemap_compare_locations(line_table, place_of(first), place_of(second)) > 0;
-  return {LO_REASON_EARLY_EXIT, in_order ? second : first};
-}
-
-obstacle explain_exit_test(class loop *loop) {
-  edge exit = single_exit(loop);
-  gimple *test = exit ? test_of(exit->src) : nullptr;
-  if (!test)
-    return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
+// Why the iterations up to TEST cannot be counted.
+obstacle explain_test(class loop *loop, gimple *test) {
   auto carried = [&](gimple *statement) { return is_carried(loop, statement); };
   obstacle found = {LO_REASON_UNKNOWN_TRIP_COUNT, test};
   bool uneven = false;
@@ -98,6 +71,70 @@ obstacle explain_exit_test(class loop *loop) {
     }
   }
   return uneven && found.statement == test ? obstacle{LO_REASON_UNEVEN_STEP, test} : found;
+}
+
+} // namespace
+
+void note_source_exits(function *fn) {
+  // Counted apart, for the instances of a template share their places.
+  std::map<location_t, int> counts;
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn) {
+    gimple *test = loop_outer(block->loop_father) ? test_of(block) : nullptr;
+    if (place_of(test) > BUILTINS_LOCATION && is_a<gcond *>(test))
+      counts[place_of(test)] += bool(loop_exits_from_bb_p(block->loop_father, block));
+  }
+  for (auto [place, count] : counts)
+    source_exits[place] = std::max(source_exits[place], count);
+}
+
+obstacle explain_exits(class loop *loop) {
+  gimple *made = nullptr, *first = nullptr, *second = nullptr, *assertion = nullptr;
+  std::vector<gimple *> tests;
+  for (edge exit : get_loop_exit_edges(loop)) {
+    gimple *test = test_of(exit->src);
+    if (place_of(test) <= BUILTINS_LOCATION)
+      return {LO_REASON_EARLY_EXIT, nullptr};
+    if (is_failed_assertion(exit)) {
+      assertion = test;
+      continue;
+    }
+    tests.push_back(test);
+    if (!exits_in_source(test))
+      made = test;
+    else if (!first)
+      first = test;
+    else if (place_of(test) != place_of(first))
+      second = test;
+  }
+  if (second) {
+    // The loop's own test stands before a `break`.
+    bool in_order = linemap_compare_locations(line_table, place_of(first), place_of(second)) > 0;
+    return {LO_REASON_EARLY_EXIT, in_order ? second : first};
+  }
+  if (tests.empty())
+    return {LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
+  // The user wrote one way out.  With GCC's copies of it gone, could the loop be counted?
+  obstacle found = {};
+  for (gimple *test : tests) {
+    obstacle own = explain_test(loop, test);
+    if (own.reason == LO_REASON_DATA_DEPENDENT_EXIT ||
+        (own.reason == LO_REASON_UNEVEN_STEP && !found.reason && !made))
+      found = own;
+  }
+  if (found.reason)
+    return found;
+  if (first && exits_in_source(first) > 1)
+    return {LO_REASON_EARLY_EXIT, first};
+  if (assertion && tests.size() == 1)
+    return {LO_REASON_ASSERTION, assertion};
+  return {LO_REASON_COPIED_EXIT, made ? made : first};
+}
+
+obstacle explain_exit_test(class loop *loop) {
+  edge exit = single_exit(loop);
+  gimple *test = exit ? test_of(exit->src) : nullptr;
+  return test ? explain_test(loop, test) : obstacle{LO_REASON_UNKNOWN_TRIP_COUNT, nullptr};
 }
 
 } // namespace loopopt

@@ -21,16 +21,6 @@ lo_cause why_never_tried(class loop *loop) {
   return {optimize_loop_nest_for_speed_p(loop) ? LO_REASON_NONE : LO_REASON_COLD, nullptr, {}};
 }
 
-// Whether what held the old loop back is still there in the new ones.
-bool outlives(const lo_loop_report &loop) {
-  unsigned same_body = LO_TRANSFORM_BIT(JAM) | LO_TRANSFORM_BIT(TILE) | LO_TRANSFORM_BIT(VERSION);
-  lo_reason reason = loop.if_scalar.reason;
-  bool tested = reason == LO_REASON_MAY_ALIAS || reason == LO_REASON_UNKNOWN_DISTANCE ||
-                reason == LO_REASON_RELOADED_VALUE || reason == LO_REASON_MAY_WRAP;
-  return !(loop.applied & ~same_body) && !tested && reason != LO_REASON_COST_MODEL &&
-         reason != LO_REASON_GCC_DECLINED;
-}
-
 } // namespace
 
 bool vectorizer_is_off() {
@@ -65,7 +55,7 @@ void loop_reports::start(class loop *loop) {
       report->profiled
           ? double(count.ipa().to_gcov_type())
           : count.to_sreal_scale(ENTRY_BLOCK_PTR_FOR_FN(context.fn)->count).to_double();
-  LO_APPEND(arena, report->watched, report->watched_count)->number = loop->num;
+  *LO_APPEND(arena, report->watched, report->watched_count) = {loop->num, location_of(loop)};
 }
 
 lo_loop_report *loop_reports::of(const class loop *loop) const {
@@ -75,7 +65,9 @@ lo_loop_report *loop_reports::of(const class loop *loop) const {
 const char *loop_reports::callee_name(const gimple *statement) const {
   tree callee = statement && is_gimple_call(statement) ? gimple_call_fndecl(statement) : NULL_TREE;
   if (!callee)
-    return nullptr;
+    return statement && is_gimple_call(statement) && !gimple_call_internal_p(statement)
+               ? "through a pointer"
+               : nullptr;
   const char *name = lang_hooks.decl_printable_name(DECL_ORIGIN(callee), 1);
   name += strncmp(name, "__builtin_", strlen("__builtin_")) ? 0 : strlen("__builtin_");
   return lo_format(context.report_arena, "%.*s", int(strcspn(name, ".")), name);
@@ -108,6 +100,10 @@ void loop_reports::refuse(class loop *loop, obstacle why) const {
     why = explain_exit_test(loop);
   report->reason = why.reason;
   report->detail = why.reason == LO_REASON_VOLATILE ? nullptr : callee_name(why.statement);
+  tree read = why.reason == LO_REASON_RELOADED_VALUE && why.statement ? reference_of(why.statement)
+                                                                      : NULL_TREE;
+  if (const char *name = read ? user_name(read) : nullptr)
+    report->detail = lo_format(context.report_arena, "'%s'", name);
   report->reason_position =
       position_of(why.statement ? gimple_location(why.statement) : UNKNOWN_LOCATION);
 }
@@ -127,18 +123,15 @@ void loop_reports::replace(const lifted_nest &nest, const lo_outcome &outcome,
     refuse(nest.loops[i], {});
     report->applied = outcome.choice.applied;
     report->watched_count = 0;
-    if (!outlives(*report))
-      report->if_scalar = {};
+    if (report->innermost)
+      lo_revise_cause(&outcome.choice, i, context.report_arena, report);
     for (new_loop one : made) {
       bool inside = false;
       LO_EACH (from, one.head->loops)
         inside |= (nest.model->loops[from].around & LO_LOOP_BIT(i)) != 0;
       if (!inside || one.head->minor || one.head->role == LO_ROLE_LEFT_OVER)
         continue;
-      LO_APPEND(context.report_arena, report->watched, report->watched_count)->number =
-          one.loop->num;
-      if (one.head->role == LO_ROLE_VECTOR && !report->if_scalar.reason)
-        report->if_scalar.reason = LO_REASON_GCC_DECLINED;
+      *LO_APPEND(context.report_arena, report->watched, report->watched_count) = {one.loop->num, 0};
     }
     if (i == 0)
       lo_describe(&outcome, context.report_arena, report);

@@ -2,7 +2,9 @@
 //
 // If-conversion leaves two copies of a loop, and the vectorizer deletes one of them, so a loop's
 // number may not outlive it.  The copies are noted beforehand, and any of them counts.
+// Unswitching, splitting and versioning for strides make versions that each count by themselves.
 #include "compat.h"
+#include "nests.h"
 #include "unit.h"
 
 namespace loopopt {
@@ -66,6 +68,21 @@ lo_vectorized fate_of(int number, const loop_copies &copies,
   return LO_VECTORIZED_NO;
 }
 
+// The loops that GCC made since the report was begun, by the place that they share with another.
+std::multimap<uint64_t, int> find_versions(const lo_function_report *report,
+                                           const loop_copies &copies) {
+  std::map<int, location_t> places = copies.places;
+  for (const auto &[number, spares] : copies)
+    for (int spare : spares)
+      places.erase(spare);
+  for (int i = 0; i < report->loop_count; i++)
+    places.erase(report->loops[i].number);
+  std::multimap<uint64_t, int> versions;
+  for (auto [number, place] : places)
+    versions.emplace(place, number);
+  return versions;
+}
+
 // Whether the reason for not restructuring LOOP tells the user less than why it stays scalar.
 bool gives_way(const lo_loop_report &loop) {
   switch (loop.reason) {
@@ -121,6 +138,9 @@ void blame_inner_loop(lo_arena *arena, lo_loop_report &outer, const lo_loop_repo
 
 loop_copies find_loop_copies(function *fn) {
   loop_copies copies;
+  for (class loop *loop : *get_loops(fn))
+    if (loop && loop_outer(loop) && !loop->inner && !loop->dont_vectorize)
+      copies.places[loop->num] = location_of(loop);
   basic_block block;
   FOR_EACH_BB_FN (block, fn) {
     copies.try_emplace(block->loop_father->num);
@@ -143,6 +163,7 @@ loop_copies find_loop_copies(function *fn) {
 void record_outcome(pass_context &context, const loop_copies &copies) {
   lo_function_report *report = context.report;
   std::vector<lo_vectorized> vectorized = find_vector_loops(context.fn);
+  std::multimap<uint64_t, int> versions = find_versions(report, copies);
   // Backwards, so that the loops inside one are done before it.
   for (int i = report->loop_count - 1; i >= 0; i--) {
     lo_loop_report &loop = report->loops[i];
@@ -154,6 +175,12 @@ void record_outcome(pass_context &context, const loop_copies &copies) {
     lo_vectorized own = LO_VECTORIZED_UNKNOWN;
     for (int j = 0; j < loop.watched_count; j++)
       own = combine(own, fate_of(loop.watched[j].number, copies, vectorized));
+    if (loop.innermost && !loop.applied)
+      for (auto [at, end] = versions.equal_range(loop.watched[0].place); at != end; ++at) {
+        lo_vectorized other = fate_of(at->second, copies, vectorized);
+        loop.versions_differ |= own != LO_VECTORIZED_UNKNOWN && own != other;
+        own = combine(own, other);
+      }
     bool own_decides = loop.applied ? loop.watched_count > 0 : inside == LO_VECTORIZED_UNKNOWN;
     loop.vectorized = own_decides ? own : inside;
     settle_reason(loop);

@@ -151,7 +151,12 @@ obstacle screen_exits(class loop *loop) {
   auto is_harmless = [&](edge exit) { return exit == counted || is_invariant_exit(loop, exit); };
   if (!counted || !std::all_of(exits.begin(), exits.end(), is_harmless))
     return explain_exits(loop);
-  if (counted->src->loop_father != loop || !(counted->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
+  // GCC makes a nest out of one loop that has two ways back to its start.
+  class loop *inner = counted->src->loop_father;
+  if (inner != loop && !single_exit(inner))
+    if (obstacle why = explain_exits(inner); why.reason != LO_REASON_ASSERTION)
+      return why;
+  if (inner != loop || !(counted->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
     return {LO_REASON_EARLY_EXIT, nullptr};
   return {};
 }

@@ -28,7 +28,9 @@ void register_marks();
 void apply_attribute(tree function_decl, lo_arena *arena, lo_options *options);
 
 // outcome.cc: what GCC's vectorizer did.  The first is called before it, the second after it.
-using loop_copies = std::map<int, std::vector<int>>;
+struct loop_copies : std::map<int, std::vector<int>> {
+  std::map<int, location_t> places; // of the innermost loops
+};
 loop_copies find_loop_copies(function *fn);
 // full_masks.cc: after GCC's vectorizer, for the loops with these numbers.  Returns TODO flags.
 unsigned shorten_full_masks(function *fn, std::vector<int> loops, const loop_copies &copies);

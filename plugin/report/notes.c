@@ -80,6 +80,16 @@ static const char *carried_text(lo_arena *arena, const lo_loop_report *loop) {
                    assumed ? ", and others that are assumed" : "");
 }
 
+static const char *share_text(lo_arena *arena, int some, int all) {
+  if (all == 1)
+    return some ? "the statement can" : "the statement cannot";
+  if (all == 2 && some != 1)
+    return some ? "both statements can" : "neither statement can";
+  if (some == 0 || some == all)
+    return lo_format(arena, "%s %d statements can", some ? "all" : "none of the", all);
+  return lo_format(arena, "%d of %d statements can", some, all);
+}
+
 static const char *verdict_text(lo_arena *arena, const lo_loop_report *loop) {
   if (!loop->statement_count)
     return loop->reason ? reason_text(arena, loop->reason, loop->detail)
@@ -95,12 +105,12 @@ static const char *verdict_text(lo_arena *arena, const lo_loop_report *loop) {
     else if (component->verdict != LO_VERDICT_SEQUENTIAL)
       vector += component->statement_count;
   }
-  const char *text = lo_format(arena, "%d of %d statement%s can be vectorized", vector,
-                               loop->statement_count, plural(loop->statement_count));
+  const char *text = lo_format(arena, "%s be vectorized",
+                               share_text(arena, vector ? vector : assumed, loop->statement_count));
   if (assumed)
-    text =
-        lo_format(arena, "%s, and %d more if the assumed dependences are not real", text, assumed);
-  if (loop->statement_count == 1)
+    text = lo_format(arena, "%s%s if the assumed dependences are not real", text,
+                     vector ? lo_format(arena, ", and %d more", assumed) : "");
+  if (loop->component_count == 1)
     return text;
   return lo_format(arena, "%s; order %s", text, component_order(arena, loop));
 }
@@ -255,7 +265,9 @@ static void say_component(explainer *e, const lo_component_report *component) {
   }
   if (component->reason && component->verdict != LO_VERDICT_REDUCTION)
     say_dependences(e, component);
-  say_remedy(e, where, component->reason);
+  /* In a restructured loop, only what still stands in the way needs one. */
+  if (!e->loop->applied || component->reason == e->loop->reason)
+    say_remedy(e, where, component->reason);
 }
 
 static const char *changes_text(lo_arena *arena, unsigned applied) {
@@ -281,6 +293,8 @@ static const char *outcome_text(const lo_loop_report *loop) {
       [LO_VECTORIZED_PARTLY] = {"GCC vectorized part of the loop",
                                 "GCC vectorized part of the result"},
       [LO_VECTORIZED_YES] = {"GCC vectorized the loop", "GCC vectorized the result"}};
+  if (loop->versions_differ)
+    return "GCC made several versions of the loop, and vectorized only some";
   if (loop->vectorized == LO_VECTORIZED_PARTLY && !loop->applied)
     return "GCC vectorized the loop, but adds the terms one at a time";
   return outcomes[loop->vectorized][loop->applied != 0];
@@ -336,7 +350,9 @@ lo_notes lo_explain_loop(lo_arena *arena, const lo_loop_report *loop) {
     SAY(&e, loop->position, "left as it is: %s", reason_text(arena, loop->replaced, NULL));
   if (has_own_reason(loop))
     SAY(&e, loop->reason_position, "%s: %s",
-        loop->reason == loop->if_scalar.reason ? "stays scalar" : "left as it is",
+        loop->reason != loop->if_scalar.reason ? "left as it is"
+        : loop->versions_differ                ? "may stay scalar"
+                                               : "stays scalar",
         reason_text(arena, loop->reason, loop->detail));
   say_remedy(&e, loop->reason_position, loop->reason);
   if (has_outcome(loop))

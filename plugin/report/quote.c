@@ -111,6 +111,26 @@ static lo_excerpt widen(lo_excerpt excerpt) {
   return (lo_excerpt){text, start, end, end};
 }
 
+/* GCC gives an argument the place of its call.  The only argument of the calls around TEXT, or TEXT
+   if it is no call; NULL if there are several. */
+static const char *inside_calls(lo_arena *arena, const char *text) {
+  while (text) {
+    const char *open = text;
+    while (is_word(*open) || *open == ':' || (*open == ' ' && open > text))
+      open++;
+    if (open == text || *open != '(')
+      break;
+    const char *close = open + 1;
+    bool several = false;
+    for (int depth = 1; (depth += depth_change(*close)) > 0; close++)
+      several |= depth == 1 && *close == ',';
+    if (close[1])
+      break;
+    text = several ? NULL : one_line(arena, open + 1, close, MAX_REFERENCE);
+  }
+  return text;
+}
+
 static const char *reference_in(lo_arena *arena, lo_excerpt excerpt) {
   const char *start = excerpt.text + excerpt.start;
   const char *caret = excerpt.text + excerpt.caret;
@@ -119,7 +139,7 @@ static const char *reference_in(lo_arena *arena, lo_excerpt excerpt) {
     start += 2;
   else if (caret > start && caret < end && is_assignment(caret))
     end = caret;
-  const char *text = one_line(arena, start, end, MAX_REFERENCE);
+  const char *text = inside_calls(arena, one_line(arena, start, end, MAX_REFERENCE));
   return text && is_reference(text) ? text : NULL;
 }
 

@@ -36,6 +36,16 @@ static bool assigns_on(const describer *d, const lo_plan *kernel, int line) {
   return false;
 }
 
+/* A variable that stands for an element has the name of its array. */
+static bool holds_element(const describer *d, const lo_array *variable) {
+  for (int a = 0; variable->name && a < d->nest->array_count; a++) {
+    const lo_array *array = &d->nest->arrays[a];
+    if (array->kind == LO_ARRAY_MEMORY && array->name && strcmp(array->name, variable->name) == 0)
+      return true;
+  }
+  return false;
+}
+
 static void describe_statements(describer *d, const lo_plan *kernel, int depth) {
   const char *last = "";
   for (int i = 0; i < kernel->statement_count; i++) {
@@ -46,7 +56,9 @@ static void describe_statements(describer *d, const lo_plan *kernel, int depth) 
     if (array->kind == LO_ARRAY_OUTPUT || (!array->name && (!line || assigns_on(d, kernel, line))))
       continue;
     const char *text = store->access->reference ? "store to memory" : "compute a value";
-    if (array->name)
+    if (!store->access->reference && holds_element(d, array))
+      text = lo_format(d->arena, "keep an element of '%s' aside", array->name);
+    else if (array->name)
       text = lo_format(d->arena, "%s '%s'", store->access->reference ? "store to" : "set",
                        array->name);
     if (line)

@@ -39,6 +39,11 @@ int main(void) {
   REFERENCE("`a[i] @+ b[i]`", NULL);
   REFERENCE("`a[i] @== b[i]`", NULL);
   REFERENCE("`@f(x)`", NULL);
+  REFERENCE("`@sinf(phase[i])`", "phase[i]");
+  REFERENCE("`@f (std::abs( p->v[g(i, j)] ))`", "p->v[g(i, j)]");
+  REFERENCE("`@powf(a[i], b[i])`", NULL);
+  REFERENCE("`@sinf(a[i] + 1)`", NULL);
+  REFERENCE("`row(i)@[j]`", "row(i)[j]");
   REFERENCE("`a[i]@[`j]", "a[i][j]");
   REFERENCE("x = 2*s->a[i]`@`[j + k[0]]+1;", "s->a[i][j + k[0]]");
   REFERENCE("if(c)(*p)[i`@`] = 0;", "(*p)[i]");

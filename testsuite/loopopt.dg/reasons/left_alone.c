@@ -32,3 +32,15 @@ void off_is_not_ivdep(int *p, int *q, int n) {
   for (int i = 0; i < n; i++) /* { dg-loop verdicts S1:assumed:may-alias } */
     p[i] += q[i];
 }
+
+void triangle(void) {
+  for (int i = 1; i < 256; i++) /* { dg-loop reason dependence-order } */
+    for (int j = 0; j < i; j++)
+      a[i] += m[j][i] * a[i - j - 1];
+}
+
+void ragged_sum(void) {
+  for (int i = 0; i < 256; i++) /* { dg-loop reason unprofitable } */
+    for (int j = 0; j < 256; j++)
+      m[i][j] = __builtin_sinf(m[i][j]);
+}

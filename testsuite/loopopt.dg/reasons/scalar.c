@@ -26,12 +26,8 @@ void short_loop(void) {
     wide[i][0] *= wide[i][8];
 }
 
-void fives(void) {
-  for (int i = 0; i < 250; i += 5) { /* { dg-if gcc<14 dg-loop reason gcc-declined } */
-    x[i] += y[i];
-    x[i + 1] *= y[i + 2];
-    x[i + 2] -= y[i + 1];
-    x[i + 3] ^= y[i + 4];
-    x[i + 4] |= y[i + 3];
-  }
+void truth_value(int (*restrict m)[256]) {
+  for (int i = 0; i < 256; i++)
+    for (int j = 0; j < 256; j++) /* { dg-if gcc<13 dg-loop reason gcc-declined } */
+      m[i][j] += x[i] != 0;
 }

@@ -58,3 +58,19 @@ void half_a_vector_behind(void) {
   for (int i = 4; i < 256; i++) /* { dg-loop verdicts S1:vector:long-distance vectorized yes } */
     x[i] = x[i - 4] * 3;
 }
+
+unsigned checksum(unsigned crc) {
+  for (int i = 0; i < 256; i++) /* { dg-loop reason recurrence } */
+    crc = x[(crc ^ y[i]) & 255] ^ (crc >> 8);
+  return crc;
+}
+
+/* Both statements read x[i] before one overwrites it, which ties them into no cycle. */
+void unpacking(void) {
+  int count = 0;
+  for (int i = 0; i < 256; i++) /* { dg-loop verdicts "S1:sequential:moving-subscript S2:vector" } */
+    if (x[i] > 0) {
+      count++;
+      x[i] = y[count];
+    }
+}

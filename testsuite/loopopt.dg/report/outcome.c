@@ -14,6 +14,19 @@ void versioned(int *p, int *q, int n) {
     p[i] += q[i];
 }
 
+void vectorized_for_a_step_of_one(int n, int step) {
+  for (int i = 0; i < n; i += step) /* { dg-loop vectorized partly|yes } */
+    a[i] += b[i];
+}
+
+void unswitched(int add) {
+  for (int i = 1; i < 256; i++) /* { dg-loop vectorized partly } */
+    if (add)
+      a[i] += b[i];
+    else
+      a[i] *= a[i - 1];
+}
+
 void if_converted(void) {
   for (int j = 0; j < 256; j++)   /* { dg-loop vectorized yes } */
     for (int i = 0; i < 256; i++) /* { dg-loop vectorized yes } */
