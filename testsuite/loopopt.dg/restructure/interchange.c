@@ -16,8 +16,9 @@ NEST(triangle) {
       a[i * p + j] = b[i * p + j] + c[i * p + j];
 }
 
+/* GCC 11 rotates the outer loop, so that the division comes before the inner one. */
 NEST(triangular_solve) {
-  for (int j = 0; j < n; j++) { /* { dg-if !+no-* dg-loop applied interchange } */
+  for (int j = 0; j < n; j++) { /* { dg-if {!+no-* gcc>=12} dg-loop applied interchange } */
     for (int k = 0; k < j; k++)
       a[j] -= a[k] * b[k * p + j];
     a[j] /= b[j * p + j] + 2;
