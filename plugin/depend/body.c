@@ -132,7 +132,7 @@ static void mark_access(builder *b, int value) {
   bool affine = form.base >= 0;
   for (int i = 0; affine && i < (lags ? LAGS : 1); i++) {
     offsets[i] = lags ? lo_resolve_lag(b->l, form.poly, lo_loop_of(b->l, value), i) : form.poly;
-    affine = lo_poly_is_linear(offsets[i]) && has_modest_strides(offsets[i]);
+    affine = offsets[i] && lo_poly_is_linear(offsets[i]) && has_modest_strides(offsets[i]);
   }
   if (!affine || !lo_require(b->l, v->args[0])) {
     offsets[0] = offsets[1] = NULL;

@@ -297,7 +297,7 @@ static bool counts(const judge *j, const lo_dependence *d, evidence level) {
 static int find_components(const judge *j, lo_statement_set members, evidence level,
                            lo_statement_set *components) {
   lo_statement_set successors[LO_MAX_STATEMENTS] = {0};
-  for (int i = 0; i < j->report->dependence_count; i++)
+  for (int i = 0; i < j->edge_count; i++)
     if (counts(j, j->edges[i], level))
       successors[j->report->dependences[i].from.statement] |=
           LO_STATEMENT_BIT(j->report->dependences[i].to.statement);
@@ -342,7 +342,7 @@ static lo_reason obstacle(const judge *j, lo_statement_set members, evidence lev
   lo_statement_set parts[LO_MAX_STATEMENTS];
   int part_count = find_components(j, members, level, parts);
   lo_reason reason = LO_REASON_NONE;
-  for (int i = 0; i < j->report->dependence_count; i++) {
+  for (int i = 0; i < j->edge_count; i++) {
     const lo_dependence *d = j->edges[i];
     lo_statement_set ends = LO_STATEMENT_BIT(j->report->dependences[i].from.statement) |
                             LO_STATEMENT_BIT(j->report->dependences[i].to.statement);
@@ -399,7 +399,7 @@ static bool only_step(const judge *j, lo_statement_set members) {
 /* What the cycle MEMBERS is, given the use that other statements make of its variables. */
 static lo_reason with_other_uses(const judge *j, lo_statement_set members, lo_reason reason) {
   bool carries = false, shared = false, subscripts = false, looked_up = false;
-  for (int i = 0; i < j->report->dependence_count; i++) {
+  for (int i = 0; i < j->edge_count; i++) {
     const lo_dependence_report *d = &j->report->dependences[i];
     const lo_dependence *edge = j->edges[i];
     if (!(members >> d->from.statement & 1) ||

@@ -231,9 +231,9 @@ private:
       fail(LO_REASON_AGGREGATE);
       return constant(size_zero_node);
     }
-    std::vector<int> args;
-    for (int i = 0; i < TREE_OPERAND_LENGTH(expr); i++)
-      args.push_back(expression(TREE_OPERAND(expr, i)));
+    std::vector<int> args(TREE_OPERAND_LENGTH(expr));
+    for (size_t i = 0; i < args.size(); i++)
+      args[i] = expression(TREE_OPERAND(expr, i));
     int number = add_operation(TREE_CODE(expr), TREE_TYPE(expr), args);
     value_at(number).may_trap = COMPARISON_CLASS_P(expr) && flag_trapping_math &&
                                 FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(expr, 0)));

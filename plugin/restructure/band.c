@@ -192,10 +192,12 @@ const lo_plan *lo_plan_band(lo_planner *p, lo_scope scope, lo_loop_set loops) {
     if (!(loops & LO_LOOP_BIT(b.inner)))
       continue;
     lo_loop_set outer = loops & ~LO_LOOP_BIT(b.inner);
-    b.outer_count = __builtin_popcount(outer);
     LO_EACH (first, outer) {
-      b.outer[0] = first;
-      b.outer[1] = b.outer_count == 2 ? __builtin_ctz(outer & ~LO_LOOP_BIT(first)) : -1;
+      lo_loop_set second = outer & ~LO_LOOP_BIT(first);
+      b.outer_count = 0;
+      b.outer[b.outer_count++] = first;
+      if (second)
+        b.outer[b.outer_count++] = __builtin_ctz(second);
       best = lo_better(p, best, plan_order(&b, can_jam));
     }
   }
