@@ -412,7 +412,8 @@ static lo_reason with_other_uses(const judge *j, lo_statement_set members, lo_re
     bool subscript = d->scalar && feeds_subscript(j, user, edge->sink);
     carries |= !leaves && d->carrier;
     /* What is needed only after the loop needs only the final value. */
-    shared |= leaves && kind != LO_ARRAY_OUTPUT;
+    shared |= leaves && kind != LO_ARRAY_OUTPUT &&
+              (kind != LO_ARRAY_VARIABLE || is_read(j, lo_statements_in(j->nest, j->loop), result));
     subscripts |= subscript;
     /* As in a CRC: the next value comes from a table, at a place that this one gives. */
     looked_up |=

@@ -83,6 +83,20 @@ std::multimap<uint64_t, int> find_versions(const lo_function_report *report,
   return versions;
 }
 
+// Whether the loop NUMBER came to the vectorizer with branches, if-conversion having failed.
+bool kept_branches(function *fn, int number, const loop_copies &copies) {
+  enum { HEADER_AND_LATCH = 2 };
+  class loop *loop = get_loop(fn, number);
+  return loop && copies.places.count(number) && copies.at(number).empty() &&
+         loop->num_nodes > HEADER_AND_LATCH;
+}
+
+// Whether REASON is given only for want of a more certain one.
+bool is_guess(lo_reason reason) {
+  return reason == LO_REASON_GCC_DECLINED || reason == LO_REASON_COST_MODEL ||
+         reason == LO_REASON_INTERLEAVED || reason == LO_REASON_MAY_ALIAS;
+}
+
 // Whether the reason for not restructuring LOOP tells the user less than why it stays scalar.
 bool gives_way(const lo_loop_report &loop) {
   switch (loop.reason) {
@@ -173,8 +187,12 @@ void record_outcome(pass_context &context, const loop_copies &copies) {
       blame_inner_loop(context.report_arena, loop, report->loops[j]);
     }
     lo_vectorized own = LO_VECTORIZED_UNKNOWN;
-    for (int j = 0; j < loop.watched_count; j++)
+    for (int j = 0; j < loop.watched_count; j++) {
       own = combine(own, fate_of(loop.watched[j].number, copies, vectorized));
+      if (is_guess(loop.if_scalar.reason) &&
+          kept_branches(context.fn, loop.watched[j].number, copies))
+        loop.if_scalar = {LO_REASON_BRANCHES, nullptr, {}};
+    }
     if (loop.innermost && !loop.applied)
       for (auto [at, end] = versions.equal_range(loop.watched[0].place); at != end; ++at) {
         lo_vectorized other = fate_of(at->second, copies, vectorized);

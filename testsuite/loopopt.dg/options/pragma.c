@@ -1,6 +1,7 @@
 /* The mark stays on its loop, and on no other, through inlining and LTO. */
 /* { dg-require isl } */
 /* { dg-do run } */
+/* { dg-options "-O2 -ftree-vectorize" } */
 /* { dg-option-sets "" -g -flto } */
 float a[300][300], b[300][300];
 

@@ -26,8 +26,8 @@ void short_loop(void) {
     wide[i][0] *= wide[i][8];
 }
 
-void truth_value(int (*restrict m)[256]) {
-  for (int i = 0; i < 256; i++)
-    for (int j = 0; j < 256; j++) /* { dg-if gcc<13 dg-loop reason gcc-declined } */
-      m[i][j] += x[i] != 0;
+void updated_under_a_condition(void) {
+  for (int i = 0; i < 256; i++) /* { dg-if gcc<12 dg-loop reason gcc-declined } */
+    if (y[i] & 1)
+      x[i] *= 3;
 }

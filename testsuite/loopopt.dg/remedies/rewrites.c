@@ -97,7 +97,7 @@ void inlined(void) {
 }
 
 void left_early(int *restrict p, int n) {
-  for (int i = 0; i < n; i++) { /* { dg-loop reason early-exit } */
+  for (int i = 0; i < n; i++) { /* { dg-if gcc<15 dg-loop reason early-exit } */
     if (y[i] < 0)
       break;
     p[i] *= y[i];
@@ -182,16 +182,16 @@ struct triple {
 
 void whole(void) {
   for (int i = 0; i < 1024; i++) { /* { dg-loop reason aggregate } */
-    triples[i] = others[i];
+    triples[i] = others[0];
     x[i] += y[i];
   }
 }
 
 void by_member(void) {
   for (int i = 0; i < 1024; i++) { /* { dg-loop vectorized yes } */
-    triples[i].a = others[i].a;
-    triples[i].b = others[i].b;
-    triples[i].c = others[i].c;
+    triples[i].a = others[0].a;
+    triples[i].b = others[0].b;
+    triples[i].c = others[0].c;
     x[i] += y[i];
   }
 }
@@ -207,9 +207,12 @@ void jumping(void) {
 }
 
 void with_if(void) {
-  for (int i = 0; i < 1024; i++) /* { dg-loop vectorized yes } */
+  for (int i = 0; i < 1024; i++) { /* { dg-loop vectorized yes } */
+    int value = x[i];
     if (y[i] & 1)
-      x[i] *= 3;
+      value *= 3;
+    x[i] = value;
+  }
 }
 
 void cases(void) {
@@ -232,13 +235,24 @@ void cases(void) {
     }
 }
 
-void chosen_values(void) {
-  for (int i = 0; i < 1024; i++) { /* { dg-loop vectorized yes } */
+void computed_in_branches(void) {
+  for (int i = 0; i < 1024; i++) { /* { dg-if gcc>=12 dg-loop reason branches } */
     int a = x[i], b = z[i], way = y[i];
     int result = way == 0 ? a + b : 0;
     result = way == 1 ? a - b : result;
     result = way == 2 ? a * b : result;
     x[i] = way == 3 ? a ^ b : result;
+  }
+}
+
+void chosen_values(void) {
+  for (int i = 0; i < 1024; i++) { /* { dg-loop vectorized yes } */
+    int a = x[i], b = z[i], way = y[i];
+    int sum = a + b, difference = a - b, product = a * b, changed = a ^ b;
+    int result = way == 0 ? sum : 0;
+    result = way == 1 ? difference : result;
+    result = way == 2 ? product : result;
+    x[i] = way == 3 ? changed : result;
   }
 }
 

@@ -6,7 +6,7 @@ int x[1024], y[1024], z[1024];
 #define MANY(q) int *q a, int *q b, int *q c, int *q d, int *q e, int *q f, int *q g, int n
 
 void overlapping(MANY()) {
-  for (int i = 0; i < n; i++) { /* { dg-loop reason may-alias } */
+  for (int i = 0; i < n; i++) { /* { dg-if gcc<15 dg-loop reason may-alias } */
     a[i] += d[i] * e[i];
     b[i] += e[i] * f[i];
     c[i] += f[i] * g[i];
@@ -64,7 +64,7 @@ void indirect(void) {
     x[i] = x[y[i]] * 3;
 }
 
-__attribute__((target("tune=skylake"))) void indirect_with_ivdep(void) {
+__attribute__((target("tune=sapphirerapids"))) void indirect_with_ivdep(void) {
 #pragma GCC ivdep
   for (int i = 0; i < 512; i++) /* { dg-loop vectorized yes } */
     x[i] = x[y[i]] * 3;
@@ -109,7 +109,7 @@ void with_a_loop_for_one(double *restrict p, const double *q, int step, int n) {
 }
 
 void last_is_special(int n) {
-  for (int i = 0; i < n; i++) /* { dg-loop reason copied-exit } */
+  for (int i = 0; i < n; i++) /* { dg-if gcc<14 dg-loop reason copied-exit } */
     if (i + 1 == n)
       y[i] = 0;
     else

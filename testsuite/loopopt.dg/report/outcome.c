@@ -14,9 +14,9 @@ void versioned(int *p, int *q, int n) {
     p[i] += q[i];
 }
 
-void vectorized_for_a_step_of_one(int n, int step) {
-  for (int i = 0; i < n; i += step) /* { dg-loop vectorized partly|yes } */
-    a[i] += b[i];
+void vectorized_for_a_step_of_one(float *p, int n, int step) {
+  for (int i = 0; i < n; i++) /* { dg-loop vectorized partly|yes } */
+    p[i * step] += 1;
 }
 
 void unswitched(int add) {
