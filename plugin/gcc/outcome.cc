@@ -68,18 +68,26 @@ lo_vectorized fate_of(int number, const loop_copies &copies,
   return LO_VECTORIZED_NO;
 }
 
+// A location without the discriminator, by which newer GCCs tell copies of a statement apart.  The
+// block tells apart the calls of an inlined function.
+using source_place = std::pair<location_t, tree>;
+
+source_place place_of(location_t location) {
+  return {LOCATION_LOCUS(location), LOCATION_BLOCK(location)};
+}
+
 // The loops that GCC made since the report was begun, by the place that they share with another.
-std::multimap<uint64_t, int> find_versions(const lo_function_report *report,
-                                           const loop_copies &copies) {
+std::multimap<source_place, int> find_versions(const lo_function_report *report,
+                                               const loop_copies &copies) {
   std::map<int, location_t> places = copies.places;
   for (const auto &[number, spares] : copies)
     for (int spare : spares)
       places.erase(spare);
   for (int i = 0; i < report->loop_count; i++)
     places.erase(report->loops[i].number);
-  std::multimap<uint64_t, int> versions;
+  std::multimap<source_place, int> versions;
   for (auto [number, place] : places)
-    versions.emplace(place, number);
+    versions.emplace(place_of(place), number);
   return versions;
 }
 
@@ -177,7 +185,7 @@ loop_copies find_loop_copies(function *fn) {
 void record_outcome(pass_context &context, const loop_copies &copies) {
   lo_function_report *report = context.report;
   std::vector<lo_vectorized> vectorized = find_vector_loops(context.fn);
-  std::multimap<uint64_t, int> versions = find_versions(report, copies);
+  std::multimap<source_place, int> versions = find_versions(report, copies);
   // Backwards, so that the loops inside one are done before it.
   for (int i = report->loop_count - 1; i >= 0; i--) {
     lo_loop_report &loop = report->loops[i];
@@ -194,7 +202,8 @@ void record_outcome(pass_context &context, const loop_copies &copies) {
         loop.if_scalar = {LO_REASON_BRANCHES, nullptr, {}};
     }
     if (loop.innermost && !loop.applied)
-      for (auto [at, end] = versions.equal_range(loop.watched[0].place); at != end; ++at) {
+      for (auto [at, end] = versions.equal_range(place_of(loop.watched[0].place)); at != end;
+           ++at) {
         lo_vectorized other = fate_of(at->second, copies, vectorized);
         loop.versions_differ |= own != LO_VECTORIZED_UNKNOWN && own != other;
         own = combine(own, other);
