@@ -25,6 +25,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--suites", nargs="+", choices=SUITES, default=SUITES)
     add("--kernels", nargs="+", default=["*"], metavar="PATTERN", help="names, with * and ?")
     add("--sizes", nargs="+", choices=SIZES, default=SIZES)
+    add("--lengths", nargs="+", type=int, default=[], metavar="N",
+        help="run at these N instead of the sizes in the catalog; not for tsvc")
     add("--levels", nargs="+", choices=list(LEVELS), default=list(LEVELS))
     add("--peers", nargs="+", choices=(*PEERS, "none"), default=PEERS)
     add("--extra", nargs="+", default=[], metavar="[NAME=]COMMAND", help="more compilers")
@@ -39,6 +41,8 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
+    if any(length < 3 for length in options.lengths):
+        parser.error("--lengths must be at least 3")
     return options
 
 
@@ -56,8 +60,9 @@ def progress(title: str, items: Iterable[Item], total: int) -> Iterator[Item]:
 
 def select(options: argparse.Namespace) -> list[Case]:
     cases = [case for suite in dict.fromkeys(options.suites)
-             for case in (tsvc_cases(options.tsvc) if suite == "tsvc" else own_cases(suite))
-             if case.size in ("", *options.sizes)]
+             for case in (tsvc_cases(options.tsvc) if suite == "tsvc"
+                          else own_cases(suite, options.lengths))
+             if case.size in options.sizes or case.size not in SIZES]
     for pattern in options.kernels:
         if not any(fnmatchcase(case.name, pattern) for case in cases):
             raise BenchError(f"no kernel of the chosen suites and sizes matches '{pattern}'")

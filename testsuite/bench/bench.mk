@@ -8,7 +8,8 @@ bench_option = $(if $(strip $(2)),--$(1) $(foreach word,$(2),'$(word)'))
 bench: all $(if $(filter tsvc,$(or $(SUITES),tsvc)),$(GCC_SOURCE)) ## measure speed-ups; choose with SUITES, KERNELS, LEVELS, PEERS
 	@$(BENCH) --tsvc $(GCC_SOURCE)/gcc/testsuite/gcc.dg/vect/tsvc \
 	  $(call bench_option,suites,$(SUITES)) $(call bench_option,kernels,$(KERNELS)) \
-	  $(call bench_option,sizes,$(SIZES)) $(call bench_option,levels,$(LEVELS)) \
+	  $(call bench_option,sizes,$(SIZES)) $(call bench_option,lengths,$(LENGTHS)) \
+	  $(call bench_option,levels,$(LEVELS)) \
 	  $(call bench_option,peers,$(PEERS)) $(call bench_option,extra,$(EXTRA_CC)) \
 	  $(call bench_option,plugin-args,$(PLUGIN_ARGS)) $(BENCH_ARGS)
 

@@ -20,7 +20,7 @@ class BenchError(Exception):
 class Case:
     suite: str
     name: str  # also the name of the kernel's function
-    size: str  # one of SIZES, or empty for a kernel that has only one
+    size: str  # one of SIZES, a chosen length, or empty for a kernel that has only one
     source: str  # what the contenders compile
     harness: str  # defines lo_case_prepare and lo_case_run
     shared: tuple[str, ...]  # the globals of the source, of which all contenders use one copy
@@ -50,13 +50,14 @@ def _harness(kernel: Kernel, name: str, path: Path, size: int) -> str:
     ])
 
 
-def own_cases(suite: str) -> Iterator[Case]:
+def own_cases(suite: str, lengths: list[int]) -> Iterator[Case]:
     for path in sorted((HERE / suite).glob("*.c")):
         kernel = CATALOG.get(path.stem)
         if not kernel:
             raise BenchError(f"{path} has no entry in {HERE / 'catalog.py'}")
         text = path.read_text()
-        for label, size in zip(SIZES if len(kernel.sizes) > 1 else [""], kernel.sizes):
+        usual = zip(SIZES if len(kernel.sizes) > 1 else [""], kernel.sizes)
+        for label, size in [(f"N={length}", length) for length in lengths] or usual:
             source = f"#define N {size}\n" * bool(kernel.globals) + text
             yield Case(suite, path.stem, label, source, _harness(kernel, path.stem, path, size),
                        kernel.globals)
