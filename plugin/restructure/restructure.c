@@ -1,7 +1,7 @@
 /* Restructure one nest: plan and price, validate, emit. */
 #include "emitter.h"
 
-enum { LEAST_TRIPS = 8, MOST_DEMANDED_TRIPS = 32 };
+enum { LEAST_TRIPS = 8, LEAST_TRIANGLE = 12, MOST_VECTOR_TRIPS = 32, SELF_OVERLAPPING_TRIPS = 32 };
 
 /* The most iterations that LOOP has, less one, where that is affine in the parameters. */
 static const lo_poly *longest_run(const lo_nest *nest, int loop) {
@@ -28,6 +28,35 @@ static void demand_trips(const lo_nest *nest, lo_poly_list *tests, int loop, int
   *LO_APPEND(nest->arena, tests->items, tests->count) = test;
 }
 
+static bool is_triangular(const lo_nest *nest, int loop) {
+  const lo_poly *later = lo_poly_sub(nest->arena, nest->loops[loop].upper, nest->loops[loop].lower);
+  return later && lo_poly_loops(later);
+}
+
+static bool overlaps_recurrences(const lo_plan *kernel) {
+  for (int i = 0; kernel->jam_count && i < kernel->graph.count; i++)
+    if (kernel->graph.items[i].carrier == kernel->loop &&
+        kernel->graph.items[i].kind == LO_DEPENDENCE_TRUE)
+      return true;
+  return false;
+}
+
+/* How long the longest run of KERNEL's loop must be. */
+static int trips_to_gain(const lo_nest *nest, const lo_plan *kernel) {
+  bool triangular = is_triangular(nest, kernel->loop);
+  if (!kernel->vector && overlaps_recurrences(kernel)) {
+    /* The processor overlaps short recurrences by itself.  In a triangle the average run is half
+       the longest, and a jammed loop leaves iterations over at both ends. */
+    int halvings = triangular;
+    for (int j = 0; j < kernel->jam_count; j++)
+      halvings += is_triangular(nest, kernel->jams[j].loop);
+    return SELF_OVERLAPPING_TRIPS << halvings;
+  }
+  int least = triangular ? LEAST_TRIANGLE : LEAST_TRIPS;
+  int trips = kernel->vector ? 2 * lo_vector_lanes(nest, kernel->statements) : least;
+  return trips < least ? least : trips > MOST_VECTOR_TRIPS ? MOST_VECTOR_TRIPS : trips;
+}
+
 /* The loops that make most of the gain must be long enough for it. */
 static lo_poly_list find_trip_tests(const lo_choice *choice) {
   const lo_nest *nest = choice->nest;
@@ -43,11 +72,7 @@ static lo_poly_list find_trip_tests(const lo_choice *choice) {
     if (kernel->kind != LO_PLAN_KERNEL || kernel->loop < 0 ||
         nest->loops[nest->statements[kernel->order[0]].loop].depth + 1 < deepest)
       continue;
-    int trips = kernel->vector ? 2 * lo_vector_lanes(nest, kernel->statements) : LEAST_TRIPS;
-    demand_trips(nest, &tests, kernel->loop,
-                 trips < LEAST_TRIPS           ? LEAST_TRIPS
-                 : trips > MOST_DEMANDED_TRIPS ? MOST_DEMANDED_TRIPS
-                                               : trips);
+    demand_trips(nest, &tests, kernel->loop, trips_to_gain(nest, kernel));
     for (int j = 0; !kernel->vector && j < kernel->jam_count; j++)
       demand_trips(nest, &tests, kernel->jams[j].loop, kernel->jams[j].factor);
   }
