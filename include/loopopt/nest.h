@@ -183,7 +183,9 @@ const lo_access *lo_nest_add_variable(lo_nest *nest, int loop, const lo_type *ty
 lo_node lo_node_make(lo_op op, const lo_type *type, int loop, lo_domain domain);
 /* Whether A and B cannot both run in one iteration of the loop that they stand in. */
 bool lo_nodes_exclusive(const lo_node *a, const lo_node *b);
-/* Whether A and B are the same place in each iteration. */
+/* Whether one of two accesses to an array may be made with the other's alias set and alignment. */
+bool lo_same_typing(const lo_access *a, const lo_access *b);
+/* Whether A and B are the same place in each iteration, and one can stand for the other. */
 bool lo_access_same(const lo_access *a, const lo_access *b);
 /* The offset from the row's pointer, or else from the array's base. */
 const lo_poly *lo_access_column(const lo_nest *nest, const lo_access *access);

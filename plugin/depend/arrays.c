@@ -122,15 +122,21 @@ static void find_readable(lo_lifter *l, const lo_array *array, const lo_node *no
                      lo_domain_decide(l->nest->facts, domain, room) == LO_YES;
 }
 
-/* Nothing may be stored where the load VALUE reads. */
+/* Nothing may be stored where the load VALUE reads.  The loads that it stands in for may see
+   stores that its own type rules out. */
 static void pin(lo_lifter *l, int value, lo_use_list *uses) {
   lo_nest *nest = l->nest;
   const lo_value *load = &l->region->values[value];
   lo_form form = l->values[load->args[0]].form;
-  lo_access *access = LO_NEW(l->arena, lo_access, 1);
-  *access = (lo_access){.array = nest->array_count, .reference = load, .offset = form.poly};
   lo_use_list *list = &uses[nest->array_count];
-  *LO_APPEND(l->arena, list->items, list->count) = (lo_use){access, lo_domain_of(l, value)};
+  for (int v = value; v < l->region->value_count; v++) {
+    const lo_value *alike = &l->region->values[v];
+    if (alike->op != LO_OP_LOAD || nest->stand_ins[v] != value)
+      continue;
+    lo_access *access = LO_NEW(l->arena, lo_access, 1);
+    *access = (lo_access){.array = nest->array_count, .reference = alike, .offset = form.poly};
+    *LO_APPEND(l->arena, list->items, list->count) = (lo_use){access, lo_domain_of(l, value)};
+  }
   *LO_APPEND(l->arena, nest->arrays, nest->array_count) =
       (lo_array){.kind = LO_ARRAY_PINNED, .base = form.base, .load = value, .name = load->name};
 }

@@ -8,13 +8,17 @@
 enum { USEFUL_CONSTANT = 1 << 30, MAX_ASSUMPTIONS = 200 };
 
 lo_mark lo_mark_assumptions(const lo_lifter *l) {
-  return (lo_mark){l->nest->assumptions.count, l->nest->moderate.count, l->nest->facts};
+  return (lo_mark){l->nest->assumptions.count, l->nest->moderate.count, l->required_count,
+                   l->nest->early_load_count, l->nest->facts};
 }
 
 void lo_undo_assumptions(lo_lifter *l, lo_mark mark) {
   l->nest->assumptions.count = mark.assumptions;
   l->nest->moderate.count = mark.moderate;
+  l->nest->early_load_count = mark.early_loads;
   l->nest->facts = mark.facts;
+  while (l->required_count > mark.required)
+    l->values[l->required[--l->required_count]].required = false;
 }
 
 static bool assume_of_parameters(lo_lifter *l, const lo_poly *bound) {
@@ -157,6 +161,7 @@ bool lo_require(lo_lifter *l, int value) {
   for (int i = 0; i < count; i++) {
     int v = l->stack[i];
     l->values[v].required = true;
+    l->required[l->required_count++] = v;
     if (l->region->values[v].op == LO_OP_LOAD && l->nest->stand_ins[v] == v && !l->values[v].is_row)
       add_early_load(l, v);
   }

@@ -203,7 +203,7 @@ static void find_invariance(lo_lifter *l, int value) {
   int equal = equal_invariant(l, value);
   if (equal >= 0) {
     state->invariant = true;
-    state->stale |= l->values[equal].stale;
+    state->stale |= l->values[equal].stale || (v->op == LO_OP_LOAD && store_may_precede(l, value));
     l->nest->stand_ins[value] = equal;
     if (state->twin >= 0 && l->values[equal].twin < 0) {
       l->values[equal].twin = state->twin;

@@ -18,11 +18,9 @@ static void start_sweep(lo_lifter *l) {
   l->changed = l->stale_guard = false;
   l->untested = 0;
   l->refusal = (lo_refusal){0};
-  l->nest->assumptions.count = l->nest->moderate.count = l->nest->early_load_count = 0;
-  l->nest->facts = l->known;
+  lo_undo_assumptions(l, (lo_mark){.facts = l->known});
   for (int v = 0; v < l->region->value_count; v++) {
     lo_value_state *state = &l->values[v];
-    state->required = false;
     if (l->region->values[v].block >= 0) {
       state->form = (lo_form){.base = -1};
       state->invariant = state->is_row = state->opaque = state->stale = false;
@@ -118,7 +116,8 @@ static lo_nest *lift(lo_arena *arena, const lo_region *region, bool *with_rows,
                  .values = LO_NEW(arena, lo_value_state, region->value_count),
                  .blocks = LO_NEW(arena, lo_block_state, region->block_count),
                  .loops = LO_NEW(arena, lo_loop_state, region->loop_count),
-                 .stack = LO_NEW(arena, int, region->value_count)};
+                 .stack = LO_NEW(arena, int, region->value_count),
+                 .required = LO_NEW(arena, int, region->value_count)};
   if (settle(&l))
     lo_build_body(&l);
   for (int loop = 0; loop < region->loop_count; loop++)

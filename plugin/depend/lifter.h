@@ -74,12 +74,13 @@ typedef struct lo_lifter {
   bool stale_guard;     /* a branch was decided by a stale value */
   int visit;
   int *stack;
+  int *required, required_count; /* the values that lo_require has accepted, in that order */
   lo_refusal refusal;
 } lo_lifter;
 
 /* What to go back to when an attempt fails. */
 typedef struct lo_mark {
-  int assumptions, moderate;
+  int assumptions, moderate, required, early_loads;
   lo_domain facts;
 } lo_mark;
 

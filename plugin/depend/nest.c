@@ -51,8 +51,13 @@ bool lo_nodes_exclusive(const lo_node *a, const lo_node *b) {
   return true;
 }
 
+bool lo_same_typing(const lo_access *a, const lo_access *b) {
+  return !a->reference || a->reference->typing == b->reference->typing;
+}
+
 bool lo_access_same(const lo_access *a, const lo_access *b) {
-  return a->array == b->array && a->width == b->width && lo_poly_equal(a->offset, b->offset);
+  return a->array == b->array && a->width == b->width && lo_poly_equal(a->offset, b->offset) &&
+         lo_same_typing(a, b);
 }
 
 lo_loop_set lo_access_loops(const lo_nest *nest, const lo_access *access) {

@@ -132,12 +132,35 @@ static lo_node access_like(const lo_node *value, lo_op op, const lo_access *acce
   return node;
 }
 
+static int append(const lo_nest *nest, lo_statement *statement, lo_node node) {
+  *LO_APPEND(nest->arena, statement->nodes, statement->node_count) = node;
+  return statement->node_count - 1;
+}
+
+/* A load that stands for a variable has no condition, but its place exists only in its domain.
+   Where STATEMENT also runs outside that, the load gets the missing bounds as its condition. */
+static lo_node confined(const lo_nest *nest, lo_statement *statement, lo_node node) {
+  if (node.op != LO_OP_LOAD || node.when >= 0 || !node.access->reference)
+    return node;
+  const lo_type *boolean = nest->region->boolean_type;
+  for (int i = 0; i < node.domain.count; i++) {
+    if (lo_domain_decide(nest->facts, statement->domain, node.domain.bounds[i]) == LO_YES)
+      continue;
+    lo_node test = lo_node_make(LO_OP_TEST, boolean, node.loop, statement->domain);
+    lo_node both = lo_node_make(LO_OP_AND, boolean, node.loop, statement->domain);
+    test.poly = node.domain.bounds[i];
+    both.args[0] = append(nest, statement, test);
+    both.args[1] = node.when;
+    node.when = node.when < 0 ? both.args[0] : append(nest, statement, both);
+  }
+  return node;
+}
+
 /* The number in STATEMENT of the body's node N, which is added if it is read from elsewhere. */
 static int number_of(divider *d, lo_statement *statement, int *numbers, int n) {
   if (n >= 0 && numbers[n] < 0) {
-    numbers[n] = statement->node_count;
-    *LO_APPEND(d->nest->arena, statement->nodes, statement->node_count) =
-        access_like(&d->nest->body[n], LO_OP_LOAD, d->cuts[n].via);
+    lo_node load = access_like(&d->nest->body[n], LO_OP_LOAD, d->cuts[n].via);
+    numbers[n] = append(d->nest, statement, confined(d->nest, statement, load));
   }
   return n < 0 ? -1 : numbers[n];
 }
@@ -156,13 +179,12 @@ static lo_statement gather(divider *d, int which, int *numbers) {
     for (int i = 0; i < LO_MAX_OPERANDS; i++)
       node.args[i] = number_of(d, &statement, numbers, node.args[i]);
     node.when = number_of(d, &statement, numbers, node.when);
-    numbers[n] = statement.node_count;
-    *LO_APPEND(nest->arena, statement.nodes, statement.node_count) = node;
+    numbers[n] = append(nest, &statement, confined(nest, &statement, node));
   }
   if (nest->body[root].op != LO_OP_STORE) {
     lo_node store = access_like(&nest->body[root], LO_OP_STORE, d->cuts[root].via);
     store.args[1] = numbers[root];
-    *LO_APPEND(nest->arena, statement.nodes, statement.node_count) = store;
+    append(nest, &statement, store);
   }
   return lo_statement_within(nest, &statement, statement.domain);
 }

@@ -72,11 +72,24 @@ bool reads_unset_variable(const lo_region *region) {
   return false;
 }
 
-// Whoever has GCC warn of large frames or objects has no room for buffers.
-lo_policy policy_of(const lo_options *options) {
+// A call of a specialised copy of FN, or of what it was copied from, counts too.
+bool calls_itself(function *fn) {
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      tree callee = is_gimple_call(gsi_stmt(at)) ? gimple_call_fndecl(gsi_stmt(at)) : NULL_TREE;
+      if (callee && DECL_ORIGIN(callee) == DECL_ORIGIN(fn->decl))
+        return true;
+    }
+  return false;
+}
+
+// Whoever has GCC warn of large frames or objects has no room for buffers.  Nor has a recursive
+// function, whose frame may be on the stack any number of times.
+lo_policy policy_of(function *fn, const lo_options *options) {
   enum { AMPLE = 16 * LO_MAX_STACK_BYTES };
   bool tight = warn_frame_larger_than_size < AMPLE || warn_stack_usage < AMPLE ||
-               warn_larger_than_size < AMPLE;
+               warn_larger_than_size < AMPLE || calls_itself(fn);
   unsigned buffered = LO_TRANSFORM_BIT(EXPAND) | LO_TRANSFORM_BIT(PACK);
   return {options->transforms & ~(tight ? buffered : 0), options->ignore_cost};
 }
@@ -101,7 +114,8 @@ struct planned_nest {
 
 class restructurer {
 public:
-  explicit restructurer(pass_context &context) : context(context), reports(context) {}
+  explicit restructurer(pass_context &context)
+      : context(context), reports(context), policy(policy_of(context.fn, context.options)) {}
 
   unsigned run() {
     function *fn = context.fn;
@@ -143,6 +157,7 @@ public:
 private:
   pass_context &context;
   loop_reports reports;
+  lo_policy policy;
   std::vector<planned_nest> planned;
 
   // Whether the nest at ROOT is settled, so that the loops inside it need no plans of their own.
@@ -157,8 +172,7 @@ private:
     lo_outcome outcome = {};
     outcome.reason = LO_REASON_EXCESS_PRECISION;
     if (!has_excess_precision(nest->model))
-      outcome =
-          lo_restructure(nest->model, policy_of(options), options->fault == LO_FAULT_SCHEDULE);
+      outcome = lo_restructure(nest->model, policy, options->fault == LO_FAULT_SCHEDULE);
     if (!outcome.reason && reads_unset_variable(nest->model->region))
       outcome.reason = LO_REASON_MAYBE_UNSET;
     if (!outcome.reason && !may_transform(context, "restructure", location_of(root)))

@@ -331,8 +331,11 @@ private:
 
   int copy_call(gcall *call) {
     std::vector<int> args;
-    for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+    bool real = FLOAT_TYPE_P(TREE_TYPE(gimple_call_lhs(call)));
+    for (unsigned i = 0; i < gimple_call_num_args(call); i++) {
       args.push_back(operand_of(gimple_call_arg(call, i)));
+      real |= FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, i)));
+    }
     // What has a vector instruction is arithmetic; any other call is made only where it was.
     bool arithmetic = has_vector_call(call);
     internal_fn function = !arithmetic                    ? IFN_LAST
@@ -344,7 +347,8 @@ private:
                      TREE_TYPE(gimple_call_lhs(call)), args, true);
     value_at(number).code = CALL_EXPR;
     value_at(number).handle = call;
-    value_at(number).may_trap = !arithmetic || flag_trapping_math;
+    // An integer function must keep its operands, some of which have to be constants.
+    value_at(number).may_trap = !arithmetic || (real && flag_trapping_math);
     value_at(number).vectorizable = arithmetic;
     if (int code = errno_code(call)) {
       if (errno_set && errno_set != code)

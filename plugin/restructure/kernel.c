@@ -113,6 +113,7 @@ static int load(writer *w, int at, int address, int when) {
   if (place->value >= 0 && (place->value_when < 0 || place->value_when == when))
     return place->value;
   int variable = variable_for(w, place);
+  place->speculated = when >= 0;
   when = place->always_used || variable >= 0 ? -1 : when;
   bool invariant = !place->moves && !place->written && is_alone(w, at, LO_CONTACT_ACROSS, true) &&
                    (when < 0 || !e->facts[when].varies);
@@ -153,8 +154,10 @@ static void store(writer *w, int at, const lo_node *node, int address, int value
     append_if(e, w->body, when, instruction, NULL);
     place->unread_store = when < 0 ? w->body->count - 1 : -1;
   }
+  /* Vectors keep only the dependences that a load has under its own condition. */
   for (int other = 0; other < w->places.count; other++)
-    if (contact(w, at, other) == LO_CONTACT_WITHIN)
+    if (contact(w, at, other) >=
+        (w->places.items[other].speculated ? LO_CONTACT_ACROSS : LO_CONTACT_WITHIN))
       w->places.items[other].value = -1;
   /* What is known where the store does not happen is still good. */
   bool known = when >= 0 && place->value >= 0 && place->value_when < 0 &&

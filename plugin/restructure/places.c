@@ -111,7 +111,8 @@ static int find_place(lo_emitter *e, lo_places *places, lo_place place) {
   for (int i = 0; i < places->count; i++) {
     const lo_place *old = &places->items[i];
     if (old->node->access->array == place.node->access->array &&
-        old->node->type == place.node->type && lo_poly_equal(old->offset, place.offset))
+        old->node->type == place.node->type && lo_poly_equal(old->offset, place.offset) &&
+        lo_same_typing(old->node->access, place.node->access))
       return i;
   }
   *LO_APPEND(e->arena, places->items, places->count) = place;

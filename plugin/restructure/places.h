@@ -15,6 +15,7 @@ typedef struct lo_place {
 
   /* While the iteration is emitted. */
   int value, value_when; /* what it holds, if the second is true (or -1); or -1 */
+  bool speculated;       /* the value was loaded even where the condition of its load is false */
   int unread_store;      /* a store to it that no load has needed yet, or -1 */
   int kept_in;           /* the variable that stands for it throughout the loop, or -1 */
 } lo_place;

@@ -24,6 +24,18 @@ static bool is_pure(const lo_nest *nest, const lo_statement *statement) {
          lo_statement_store(statement)->when < 0 && statement->node_count <= MAX_RECOMPUTED_NODES;
 }
 
+/* A row's pointer is loaded whatever the condition of the access, and the first row has none before
+   it. */
+static bool walks_rows(const lo_statement *statement) {
+  for (int n = 0; n < statement->node_count; n++) {
+    const lo_node *node = &statement->nodes[n];
+    if (node->op == LO_OP_LOAD && node->access->row &&
+        (lo_poly_loops(node->access->row) & LO_LOOP_BIT(statement->loop)))
+      return true;
+  }
+  return false;
+}
+
 static int add(lo_arena *arena, lo_statement *statement, lo_node node) {
   *LO_APPEND(arena, statement->nodes, statement->node_count) = node;
   return statement->node_count - 1;
@@ -121,7 +133,7 @@ static bool recompute_variable(lo_nest *nest, int array) {
     return false;
   const lo_statement first = statements[writers[0]], next = statements[writers[1]];
   if (next.loop < 0 || nest->loops[next.loop].parent != first.loop || !is_pure(nest, &first) ||
-      !is_pure(nest, &next) ||
+      !is_pure(nest, &next) || walks_rows(&next) ||
       !lo_domain_same(nest->facts, next.domain, nest->loops[next.loop].domain))
     return false;
   bool changed = false, still_read = false;

@@ -70,8 +70,7 @@ static bool same_poly(const lo_poly *a, const lo_poly *b) {
 
 static bool same_access(const lo_access *a, const lo_access *b) {
   bool same = a->array == b->array && a->width == b->width && a->subscripted == b->subscripted &&
-              same_poly(a->offset, b->offset) && same_poly(a->row, b->row) &&
-              (!a->reference || a->reference->typing == b->reference->typing);
+              same_poly(a->offset, b->offset) && same_poly(a->row, b->row) && lo_same_typing(a, b);
   for (int d = 0; d < LO_MAX_DEPTH; d++)
     same &= same_poly(a->subscripts[d], b->subscripts[d]);
   return same;
