@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 from programs import Program
-from trial import Trials
+from trial import Trials, warnings_in
 from variants import Variant
 
 # Stands in for a faulty plugin: the source sees whether it would have been loaded.
@@ -48,3 +48,7 @@ class Blame(unittest.TestCase):
 
     def test_crash_while_compiling_a_failing_program_fails(self):
         self.assertEqual(verdict("#error odd", "return 1;"), "failed")
+
+    def test_the_linker_is_not_heard(self):
+        self.assertEqual(warnings_in("/usr/bin/ld: warning: /tmp/ccPa2W.o: executable stack\n"
+                                     "old.c:3:1: warning: odd [-Wodd]\n"), {"old.c:3:1 [-Wodd]"})

@@ -58,7 +58,7 @@ def warnings_in(diagnostics: str) -> set[str]:
     """The place and option of each warning.  Its text may hold numbers and names that vary."""
     found = re.findall(r"^(.*?): [Ww]arning: (.*?)( \[-W[^]]*\])?$", diagnostics, re.MULTILINE)
     return {f"{place}{option or ' ' + text}" for place, text, option in found
-            if not re.search(r"\.o\b|\bld:|\(\.text", place)}
+            if not re.search(r"\.o\b|\bld(:|$)|\(\.text", place)}
 
 
 def counters_in(reports: Path) -> Counter[str]:
