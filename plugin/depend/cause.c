@@ -67,14 +67,22 @@ static lo_reason layout_obstacle(const search *s, const lo_node *node) {
              : LO_REASON_NONE;
 }
 
-static lo_reason interleaving(const search *s, const lo_node *node) {
+/* The elements by which NODE moves in one iteration; 0 where that is not a constant. */
+static int64_t step_of(const search *s, const lo_node *node) {
   if (!is_in_memory(node) || !node->access->offset)
-    return LO_REASON_NONE;
+    return 0;
   const lo_poly *stride =
       lo_poly_coefficient(s->nest->arena, node->access->offset, LO_COUNTER(s->loop));
-  return lo_poly_is_constant(stride) && llabs(lo_poly_at(stride, 0)) > node->type->size
-             ? LO_REASON_INTERLEAVED
-             : LO_REASON_NONE;
+  return lo_poly_is_constant(stride) ? lo_poly_at(stride, 0) / node->type->size : 0;
+}
+
+static lo_reason interleaving(const search *s, const lo_node *node) {
+  return llabs(step_of(s, node)) > 1 ? LO_REASON_INTERLEAVED : LO_REASON_NONE;
+}
+
+/* Every target can reverse a vector of wider elements. */
+static lo_reason reversal(const search *s, const lo_node *node) {
+  return step_of(s, node) < 0 && node->type->size <= 2 ? LO_REASON_BACKWARD_ACCESS : LO_REASON_NONE;
 }
 
 static bool blame_node(search *s, lo_reason (*test)(const search *, const lo_node *)) {
@@ -169,7 +177,8 @@ const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_ar
                blame_trips(&s, true) || blame_node(&s, layout_obstacle) ||
                blame_component(&s, LO_REASON_UNKNOWN_DISTANCE) || blame_trips(&s, false) ||
                (has_many_overlaps(&s) && blame_component(&s, LO_REASON_MAY_ALIAS)) ||
-               blame_node(&s, interleaving) || blame_component(&s, LO_REASON_MAY_ALIAS);
+               blame_node(&s, interleaving) || blame_node(&s, reversal) ||
+               blame_component(&s, LO_REASON_MAY_ALIAS);
   if (!found)
     blame(&s, LO_REASON_GCC_DECLINED, NULL, NULL);
   return s.call;
@@ -194,11 +203,11 @@ void lo_revise_cause(const lo_choice *choice, int loop, lo_arena *report_arena,
                      lo_loop_report *report) {
   const lo_nest *nest = choice->nest;
   lo_plan_list plans = lo_plan_nodes(nest->arena, choice->plan);
-  const lo_plan *kernel = NULL;
+  const lo_plan *kernel = NULL; /* one that was left scalar, if there is one */
   for (int i = 0; i < plans.count; i++) {
     const lo_plan *plan = plans.items[i];
     if (plan->kind == LO_PLAN_KERNEL && plan->loop >= 0 && !plan->few &&
-        (plan->statements & lo_statements_in(nest, loop)) && (!kernel || !kernel->vector))
+        (plan->statements & lo_statements_in(nest, loop)) && (!kernel || kernel->vector))
       kernel = plan;
   }
   unsigned same_body = LO_TRANSFORM_BIT(JAM) | LO_TRANSFORM_BIT(TILE) | LO_TRANSFORM_BIT(VERSION);
@@ -208,6 +217,7 @@ void lo_revise_cause(const lo_choice *choice, int loop, lo_arena *report_arena,
   search s = {nest, report_arena, report, kernel->statements, kernel->loop, loop, NULL};
   if (!kernel->vector && carries_value(kernel))
     blame(&s, LO_REASON_RECURRENCE, NULL, NULL);
-  else if (!blame_node(&s, layout_obstacle) && !blame_node(&s, interleaving))
+  else if (!blame_node(&s, layout_obstacle) && !blame_node(&s, interleaving) &&
+           !blame_node(&s, reversal))
     blame(&s, LO_REASON_GCC_DECLINED, NULL, NULL);
 }

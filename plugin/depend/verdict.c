@@ -42,6 +42,9 @@ static const lo_position *own_position(const lo_statement *statement) {
 
 static lo_position statement_position(const judge *j, int s) {
   const lo_position *own = own_position(&j->nest->statements[s]);
+  for (int part = s - 1; !own && part >= 0; part--)
+    if (j->nest->statements[part].owner == s)
+      own = own_position(&j->nest->statements[part]);
   return own ? *own : j->report->position;
 }
 
@@ -323,9 +326,6 @@ static bool keeps_or_replaces(const judge *j, const lo_statement *statement, int
 
 static lo_reason classify(const judge *j, const lo_dependence *d) {
   const lo_statement *statement = &j->nest->statements[d->to];
-  if (d->from == d->to && is_variable(&statement->nodes[d->sink]) &&
-      keeps_or_replaces(j, statement, d->sink))
-    return LO_REASON_REDUCTION;
   /* The cycle may go on in a second part of the statement. */
   const lo_statement *rest = &j->nest->statements[d->from];
   for (int n = 0; rest != statement && n < rest->node_count; n++) {
@@ -334,6 +334,9 @@ static lo_reason classify(const judge *j, const lo_dependence *d) {
         node->type->kind != LO_TYPE_BOOLEAN && !keeps_or_replaces(j, rest, n))
       return LO_REASON_RECURRENCE;
   }
+  if ((rest == statement || reads_array(rest, written_array(statement))) &&
+      is_variable(&statement->nodes[d->sink]) && keeps_or_replaces(j, statement, d->sink))
+    return LO_REASON_REDUCTION;
   return lo_classify_cycle(j->nest, statement, d->sink);
 }
 
@@ -396,13 +399,31 @@ static bool only_step(const judge *j, lo_statement_set members) {
   return true;
 }
 
+/* The model's statements in the cycle MEMBERS that work with the value it carries.  The others only
+   compute an operand, which they may share with statements outside. */
+static lo_statement_set carrying_parts(const judge *j, lo_statement_set members) {
+  const lo_statement *statements = j->nest->statements;
+  lo_statement_set parts = 0, inside = lo_statements_in(j->nest, j->loop);
+  for (int i = 0; i < j->report->dependence_count; i++) {
+    const lo_dependence_report *d = &j->report->dependences[i];
+    if (d->carrier && members >> d->from.statement & 1 && members >> d->to.statement & 1)
+      parts |= LO_STATEMENT_BIT(j->edges[i]->from) | LO_STATEMENT_BIT(j->edges[i]->to);
+  }
+  LO_EACH (t, inside)
+    LO_EACH (s, members >> j->numbers[t] & 1 ? parts : 0)
+      if (reads_array(&statements[t], written_array(&statements[s])))
+        parts |= LO_STATEMENT_BIT(t);
+  return parts;
+}
+
 /* What the cycle MEMBERS is, given the use that other statements make of its variables. */
 static lo_reason with_other_uses(const judge *j, lo_statement_set members, lo_reason reason) {
   bool carries = false, shared = false, subscripts = false, looked_up = false;
+  lo_statement_set carrying = carrying_parts(j, members);
   for (int i = 0; i < j->edge_count; i++) {
     const lo_dependence_report *d = &j->report->dependences[i];
     const lo_dependence *edge = j->edges[i];
-    if (!(members >> d->from.statement & 1) ||
+    if (!(members >> d->from.statement & 1) || !(carrying >> edge->from & 1) ||
         (!d->scalar && (d->kind != LO_DEPENDENCE_TRUE || !is_fixed_place(j, edge))))
       continue;
     const lo_statement *user = &j->nest->statements[edge->to];

@@ -102,7 +102,8 @@ bool kept_branches(function *fn, int number, const loop_copies &copies) {
 // Whether REASON is given only for want of a more certain one.
 bool is_guess(lo_reason reason) {
   return reason == LO_REASON_GCC_DECLINED || reason == LO_REASON_COST_MODEL ||
-         reason == LO_REASON_INTERLEAVED || reason == LO_REASON_MAY_ALIAS;
+         reason == LO_REASON_INTERLEAVED || reason == LO_REASON_BACKWARD_ACCESS ||
+         reason == LO_REASON_MAY_ALIAS;
 }
 
 // Whether the reason for not restructuring LOOP tells the user less than why it stays scalar.
@@ -133,8 +134,7 @@ void set_reason(lo_loop_report &loop, lo_cause cause) {
 }
 
 void settle_reason(lo_loop_report &loop) {
-  bool scalar = loop.vectorized == LO_VECTORIZED_NO ||
-                (loop.vectorized == LO_VECTORIZED_PARTLY && !loop.applied);
+  bool scalar = loop.vectorized == LO_VECTORIZED_NO || loop.vectorized == LO_VECTORIZED_PARTLY;
   if (loop.innermost && scalar && loop.if_scalar.reason && gives_way(loop)) {
     loop.replaced = loop.reason;
     set_reason(loop, loop.if_scalar);

@@ -6,7 +6,7 @@
 #include "loopopt/writers.h"
 
 /* Longer lists are cut short; the JSON report has them whole. */
-enum { MAX_DEPENDENCES = 8, MAX_NAMES = 12 };
+enum { MAX_PROVED = 4, MAX_ASSUMED = 3, MAX_NAMES = 12 };
 
 typedef struct explainer {
   lo_arena *arena;
@@ -205,29 +205,53 @@ static bool is_same_overlap(const lo_dependence_report *a, const lo_dependence_r
           (!strcmp(a->from.name, b->to.name) && !strcmp(a->to.name, b->from.name)));
 }
 
-/* First the proved: those within an iteration, then those that close the cycle.  Then the assumed,
-   reads before writes. */
+/* The order in which dependences are listed. */
+enum { WITHIN_ITERATION, CARRIED, ASSUMED_READ, ASSUMED_WRITE, RANK_COUNT };
+
 static int rank_of(const lo_dependence_report *dependence) {
-  return dependence->proved ? dependence->carrier != 0
-                            : 2 + (dependence->kind != LO_DEPENDENCE_TRUE);
+  if (dependence->proved)
+    return dependence->carrier ? CARRIED : WITHIN_ITERATION;
+  return dependence->kind == LO_DEPENDENCE_TRUE ? ASSUMED_READ : ASSUMED_WRITE;
 }
 
-/* Two arrays that may overlap are named once. */
+/* The arrays that may overlap, as "'a', 'b'", or "". */
+static const char *overlapping_names(const explainer *e, const lo_component_report *component) {
+  const char *names = "";
+  for (int i = 0; i < e->loop->dependence_count; i++) {
+    const lo_dependence_report *d = &e->loop->dependences[i];
+    for (int end = 0; end < 2 && is_named_overlap(d) && is_shown(e, d, component); end++) {
+      const char *name = lo_format(e->arena, "'%s'", end ? d->to.name : d->from.name);
+      if (!strstr(names, name))
+        names = lo_format(e->arena, "%s%s%s", names, *names ? ", " : "", name);
+    }
+  }
+  return names;
+}
+
+/* Each kind has a share of its own, so that what closes a cycle is never crowded out.  Two arrays
+   that may overlap are named once. */
 static void say_dependences(explainer *e, const lo_component_report *component) {
-  const lo_dependence_report *said[MAX_DEPENDENCES];
-  int count = 0;
-  for (int rank = 0; rank < 4; rank++)
+  const lo_dependence_report *said[2 * MAX_PROVED + MAX_ASSUMED];
+  int count = 0, room = 0, unsaid = 0;
+  for (int rank = 0; rank < RANK_COUNT; rank++) {
+    if (rank != ASSUMED_WRITE)
+      room = count + (rank == ASSUMED_READ ? MAX_ASSUMED : MAX_PROVED);
     for (int i = 0; i < e->loop->dependence_count; i++) {
       const lo_dependence_report *dependence = &e->loop->dependences[i];
       bool wanted = rank_of(dependence) == rank && is_shown(e, dependence, component);
-      for (int k = 0; wanted && k < count && k < MAX_DEPENDENCES; k++)
+      for (int k = 0; wanted && k < count; k++)
         wanted = !is_same_overlap(said[k], dependence);
-      if (wanted && count < MAX_DEPENDENCES)
-        say_dependence(e, said[count] = dependence);
-      count += wanted;
+      if (wanted && count < room)
+        say_dependence(e, said[count++] = dependence);
+      else
+        unsaid += wanted;
     }
-  if (count > MAX_DEPENDENCES)
-    SAY(e, e->loop->position, "and %d more, which json=PATH lists", count - MAX_DEPENDENCES);
+  }
+  if (!unsaid)
+    return;
+  const char *names = overlapping_names(e, component);
+  SAY(e, e->loop->position, "and %d more, which json=PATH lists%s%s", unsaid,
+      *names ? "; the overlaps are among " : "", names);
 }
 
 static void say_remedy(explainer *e, lo_position where, lo_reason reason) {
@@ -312,6 +336,15 @@ static bool has_own_reason(const lo_loop_report *loop) {
   return loop->reason && loop->statement_count;
 }
 
+static const char *reason_heading(const lo_loop_report *loop) {
+  if (loop->reason != loop->if_scalar.reason)
+    return "left as it is";
+  if (loop->versions_differ)
+    return "may stay scalar";
+  return loop->applied && loop->vectorized == LO_VECTORIZED_PARTLY ? "part stays scalar"
+                                                                   : "stays scalar";
+}
+
 /* Beside a sequential statement, the user will ask why the vector ones were not split off. */
 static bool hides_refusal(const lo_loop_report *loop) {
   bool vector = false;
@@ -349,10 +382,7 @@ lo_notes lo_explain_loop(lo_arena *arena, const lo_loop_report *loop) {
   if (hides_refusal(loop))
     SAY(&e, loop->position, "left as it is: %s", reason_text(arena, loop->replaced, NULL));
   if (has_own_reason(loop))
-    SAY(&e, loop->reason_position, "%s: %s",
-        loop->reason != loop->if_scalar.reason ? "left as it is"
-        : loop->versions_differ                ? "may stay scalar"
-                                               : "stays scalar",
+    SAY(&e, loop->reason_position, "%s: %s", reason_heading(loop),
         reason_text(arena, loop->reason, loop->detail));
   say_remedy(&e, loop->reason_position, loop->reason);
   if (has_outcome(loop))

@@ -11,8 +11,16 @@ typedef struct describer {
 
 static const char *loop_name(const describer *d, int loop) {
   const lo_region_loop *source = &d->nest->region->loops[loop];
-  return source->index ? source->index
-                       : lo_format(d->arena, "step of the loop at line %d", source->line);
+  if (!source->index)
+    return lo_format(d->arena, "step of the loop at line %d", source->line);
+  /* Inlining can put a loop inside another whose counter has the same name. */
+  for (int other = 0; other < d->nest->loop_count; other++) {
+    const char *index = d->nest->region->loops[other].index;
+    if (other != loop && index && strcmp(index, source->index) == 0 &&
+        (lo_nest_around(d->nest, loop) >> other & 1 || lo_nest_around(d->nest, other) >> loop & 1))
+      return lo_format(d->arena, "%s (line %d)", index, source->line);
+  }
+  return source->index;
 }
 
 static void add_line(describer *d, int depth, const char *text) {
@@ -58,6 +66,8 @@ static void describe_statements(describer *d, const lo_plan *kernel, int depth) 
     const char *text = store->access->reference ? "store to memory" : "compute a value";
     if (!store->access->reference && holds_element(d, array))
       text = lo_format(d->arena, "keep an element of '%s' aside", array->name);
+    else if (store->access->reference && store->access->reference->name)
+      text = lo_format(d->arena, "store to '%s'", store->access->reference->name);
     else if (array->name)
       text = lo_format(d->arena, "%s '%s'", store->access->reference ? "store to" : "set",
                        array->name);
@@ -67,6 +77,8 @@ static void describe_statements(describer *d, const lo_plan *kernel, int depth) 
       add_line(d, depth, text);
     last = text;
   }
+  if (!*last && kernel->kind == LO_PLAN_KERNEL && kernel->loop >= 0)
+    add_line(d, depth, "compute a value");
 }
 
 /* The recursion is as deep as the plan, a few times the depth of the nest. */

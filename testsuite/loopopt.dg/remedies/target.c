@@ -21,3 +21,14 @@ void scatter(void) {
   for (int i = 0; i < 1024; i++) /* { dg-if -march=sapphirerapids dg-loop vectorized yes } */
     x[y[i]] += i;
 }
+
+void reversed(char *restrict to, const char *from) {
+  /* { dg-if -march=sapphirerapids dg-loop .+1 vectorized yes } */
+  for (int i = 1023; i >= 0; i--) /* { dg-if {-march=x86-64 gcc<15} dg-loop reason backward-access } */
+    to[i] += from[i];
+}
+
+void forwards(char *restrict to, const char *from) {
+  for (int i = 0; i < 1024; i++) /* { dg-loop vectorized yes } */
+    to[i] += from[i];
+}

@@ -91,6 +91,11 @@ class Copy:
             named.setdefault(reason.name, reason)
         return sorted(named.values(), key=lambda reason: not reason.remedy)
 
+    def concerned(self, reason: Reason) -> list[str]:
+        """The statements whose verdict has REASON."""
+        return [statement for part in self.components for statement in part.statements
+                if part.reason and part.reason.name == reason.name]
+
     def cycles(self) -> list[Dependence]:
         """The dependences that tie statements into a cycle."""
         group = {statement: component for component in self.components
@@ -136,6 +141,8 @@ class Loop:
         words = STATUS_WORDS[self.status]
         if self.status == "unknown":
             words += " before vectorizing, usually with a call such as memset"
+        if self.shown.applied and self.status in ("yes", "outer"):
+            words += ", restructured by loopopt"
         done = sum(copy.vectorized == "yes" for copy in self.copies)
         if done and self.status == "partly":
             words = f"vectorized in {done} of its {len(self.copies)} copies"

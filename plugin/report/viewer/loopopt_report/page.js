@@ -24,6 +24,8 @@ function link(number, ...children) {
 
 const place = loop => `${loop.file}:${loop.line}`;
 const sentence = text => text[0].toUpperCase() + text.slice(1);
+const abridged = names => names.length > 6
+    ? `${names.slice(0, 5).join(", ")} and ${names.length - 5} more` : names.join(", ");
 const list = items => make("ul", items.map(item => make("li", item)));
 const section = (title, ...children) => make("section", make("h3", title), ...children);
 
@@ -81,14 +83,19 @@ function markSelected() {
 // One loop.
 
 function finding(loop) {
-  const reasons = loop.reasons.map(([name, wording, remedy], at) => [
-    (at > 0 || !loop.obstacle) && make("p", sentence(wording), ". ", make("span.faint", `[${name}]`)),
-    remedy && !["yes", "unknown"].includes(loop.status) && make("p", make("b", "Remedy: "), remedy, "."),
+  const settled = ["yes", "unknown"].includes(loop.status) ||
+                  (loop.status === "outer" && loop.applied.length > 0);
+  const tag = name => make("span.faint.name", `[${name}]`);
+  const reasons = loop.reasons.map(([name, wording, remedy, statements], at) => [
+    (at > 0 || !loop.obstacle) && make(
+        "p.further", statements.length ? `${abridged(statements)}: ${wording}` : sentence(wording),
+        ". ", tag(name)),
+    remedy && !settled && make("p", make("b", "Remedy: "), remedy, "."),
   ]);
   return make(`div.finding.${loop.status}`,
               make("p", make("b", sentence(loop.verdict), ". "),
-                   loop.obstacle && make("span.faint", `[${loop.obstacle}]`)),
-              reasons);
+                   loop.obstacle && tag(loop.obstacle)),
+              !(settled && loop.applied.length > 0) && reasons);
 }
 
 function source(loop) {

@@ -42,7 +42,8 @@ def loop_data(loop: Loop, sources: Sources) -> dict[str, Any]:
         "verdict": loop.verdict(),
         "runs": frequency(loop),
         "obstacle": loop.obstacle.name if loop.obstacle else "",
-        "reasons": [(reason.name, reason.words(), reason.remedy) for reason in copy.reasons],
+        "reasons": [(reason.name, reason.words(), reason.remedy, copy.concerned(reason))
+                    for reason in copy.reasons],
         "source": source_rows(copy, sources),
         "components": [component[:2] for component in copy.components],
         "dependences": sentences[:MOST_DEPENDENCES],

@@ -101,9 +101,10 @@ class Sources:
     def excerpt(self, copy: Copy) -> list[tuple[str, int, str]]:
         """File, number and text of the loop's lines, then of the lines inlined into it."""
         home = copy.position.file
-        wanted = {(home, number) for number in self.extent(copy.position)}
+        own = {(home, number) for number in self.extent(copy.position)}
         marked = [position for positions in copy.statements.values() for position in positions]
-        wanted.update(at[:2] for at in (*marked, copy.reason_position) if at)
+        wanted = own | {at[:2] for at in (*marked, copy.reason_position) if at}
         return [(file, number, self.lines(file)[number - 1].rstrip())
-                for file, number in sorted(wanted, key=lambda at: (at[0] != home, at))
+                for file, number in sorted(wanted,
+                                           key=lambda at: (at not in own, at[0] != home, at))
                 if 0 < number <= len(self.lines(file))]
