@@ -6,7 +6,7 @@
 #include "loopopt/writers.h"
 
 /* Longer lists are cut short; the JSON report has them whole. */
-enum { MAX_PROVED = 4, MAX_ASSUMED = 3, MAX_NAMES = 12 };
+enum { MAX_DEPENDENCES = 8, MAX_OVERLAPS = 3, MAX_NAMES = 12 };
 
 typedef struct explainer {
   lo_arena *arena;
@@ -228,25 +228,25 @@ static const char *overlapping_names(const explainer *e, const lo_component_repo
   return names;
 }
 
-/* Each kind has a share of its own, so that what closes a cycle is never crowded out.  Two arrays
-   that may overlap are named once. */
+/* Those within an iteration leave room for what closes the cycle.  Two arrays that may overlap are
+   named once, and after a few such pairs only in a list. */
 static void say_dependences(explainer *e, const lo_component_report *component) {
-  const lo_dependence_report *said[2 * MAX_PROVED + MAX_ASSUMED];
-  int count = 0, room = 0, unsaid = 0;
-  for (int rank = 0; rank < RANK_COUNT; rank++) {
-    if (rank != ASSUMED_WRITE)
-      room = count + (rank == ASSUMED_READ ? MAX_ASSUMED : MAX_PROVED);
+  const lo_dependence_report *said[MAX_DEPENDENCES];
+  int count = 0, overlaps = 0, unsaid = 0;
+  for (int rank = 0; rank < RANK_COUNT; rank++)
     for (int i = 0; i < e->loop->dependence_count; i++) {
       const lo_dependence_report *dependence = &e->loop->dependences[i];
       bool wanted = rank_of(dependence) == rank && is_shown(e, dependence, component);
       for (int k = 0; wanted && k < count; k++)
         wanted = !is_same_overlap(said[k], dependence);
-      if (wanted && count < room)
-        say_dependence(e, said[count++] = dependence);
+      if (!wanted)
+        continue;
+      if (count >= (rank == WITHIN_ITERATION ? MAX_DEPENDENCES / 2 : MAX_DEPENDENCES) ||
+          (is_named_overlap(dependence) && ++overlaps > MAX_OVERLAPS))
+        unsaid++;
       else
-        unsaid += wanted;
+        say_dependence(e, said[count++] = dependence);
     }
-  }
   if (!unsaid)
     return;
   const char *names = overlapping_names(e, component);
