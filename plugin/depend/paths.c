@@ -173,8 +173,8 @@ void lo_find_comparison(lo_lifter *l, int value) {
   if (!lo_poly_is_affine(c.difference) || wraps_on_purpose(l, v->args[0], domain) ||
       wraps_on_purpose(l, v->args[1], domain))
     return;
-  lo_comparison wished = c;
   lo_answer answer = decide(l, &c, l->nest->facts, domain);
+  lo_comparison wished = c;
   const lo_poly *assumption = NULL;
   if (answer == LO_MAYBE && !lo_poly_loops(c.difference)) {
     answer = decide(l, &wished, lo_domain_meet(l->arena, l->nest->facts, l->wishes), domain);

@@ -204,12 +204,15 @@ private:
 
   void emit(const planned_nest &next) {
     const lifted_nest &nest = *next.nest;
+    for (basic_block block : nest.blocks)
+      for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+        context.made->locations.insert(get_pure_location(gimple_location(gsi_stmt(at))));
     std::vector<new_loop> made =
         emit_nest(nest, next.outcome.code, context.options->count_versions);
     context.report->stats.restructured++;
     for (const new_loop &loop : made)
       if (loop.head->role == LO_ROLE_VECTOR)
-        context.vector_loops->push_back(loop.loop->num);
+        context.made->vector_loops.push_back(loop.loop->num);
     reports.replace(nest, next.outcome, made);
   }
 };

@@ -10,16 +10,22 @@ extern "C" {
 
 namespace loopopt {
 
+// What `restructure` has made of a function, for the pass after GCC's vectorizer.
+struct new_code {
+  std::vector<int> vector_loops;  // their numbers
+  std::set<location_t> locations; // without ranges, blocks or discriminators
+};
+
 struct pass_context {
   function *fn;
-  const lo_options *options;      // with the function's attribute applied
-  lo_arena *scratch;              // released when the pass returns
-  lo_arena *report_arena;         // lives as long as the report
-  lo_function_report *report;     // never null
-  bool reporting;                 // some output needs report->loops
-  FILE *trace;                    // null unless this pass is traced
-  bool leave_alone;               // set by a pass: no later pass touches the function
-  std::vector<int> *vector_loops; // the numbers of those that `restructure` made
+  const lo_options *options;  // with the function's attribute applied
+  lo_arena *scratch;          // released when the pass returns
+  lo_arena *report_arena;     // lives as long as the report
+  lo_function_report *report; // never null
+  bool reporting;             // some output needs report->loops
+  FILE *trace;                // null unless this pass is traced
+  bool leave_alone;           // set by a pass: no later pass touches the function
+  new_code *made;
 };
 
 lo_position position_of(location_t location);

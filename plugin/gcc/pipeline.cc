@@ -24,7 +24,7 @@ struct function_state {
   lo_function_report report;
   int kept_at; // its place in the unit's report, or -1
   bool leave_alone;
-  std::vector<int> vector_loops;
+  new_code made;
 };
 
 // By DECL_UID: with position=ssa, other functions come between two passes over one.
@@ -90,7 +90,7 @@ template <typename Work> unsigned run_with_context(function *fn, bool traced, Wo
                           reporting,
                           traced && !unit.silent ? stderr : nullptr,
                           state.leave_alone,
-                          &state.vector_loops};
+                          &state.made};
   unsigned todo = work(context);
   state.leave_alone = context.leave_alone;
   if (keeps_reports())
@@ -136,7 +136,7 @@ public:
   watch_pass() : gimple_opt_pass(describe_pass("loopopt-watch", PROP_ssa), g) {}
 
   unsigned execute(function *fn) override {
-    if (state_of(fn).report.loop_count || !state_of(fn).vector_loops.empty())
+    if (state_of(fn).report.loop_count || !state_of(fn).made.vector_loops.empty())
       copies_before_vectorizer = find_loop_copies(fn);
     return 0;
   }
@@ -154,7 +154,9 @@ public:
         publish_function(context);
         return 0U;
       });
-    unsigned todo = shorten_full_masks(fn, state_of(fn).vector_loops, copies_before_vectorizer);
+    silence_derived_accesses(fn, state_of(fn).made.locations);
+    unsigned todo =
+        shorten_full_masks(fn, state_of(fn).made.vector_loops, copies_before_vectorizer);
     functions.erase(DECL_UID(fn->decl));
     lo_arena_release(&passing_arena);
     return todo;

@@ -32,9 +32,11 @@ struct loop_copies : std::map<int, std::vector<int>> {
   std::map<int, location_t> places; // of the innermost loops
 };
 loop_copies find_loop_copies(function *fn);
+void record_outcome(pass_context &context, const loop_copies &copies);
 // full_masks.cc: after GCC's vectorizer, for the loops with these numbers.  Returns TODO flags.
 unsigned shorten_full_masks(function *fn, std::vector<int> loops, const loop_copies &copies);
-void record_outcome(pass_context &context, const loop_copies &copies);
+// warnings.cc: after GCC's vectorizer, for the statements at these places.
+void silence_derived_accesses(function *fn, const std::set<location_t> &locations);
 
 // exits.cc: to be called before GCC optimizes FN.
 void note_source_exits(function *fn);
