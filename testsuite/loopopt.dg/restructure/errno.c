@@ -75,3 +75,12 @@ NEST(illegal_errno_is_read) {
   }
   keep_errno();
 }
+
+NEST(value_never_used) {
+  for (int j = 0; j < m; j++) {
+    COLUMN_SUM;
+    T root = sqrtf(sum + 3);
+    a[j] = 3 * j > 2 * m + j ? root : sum;
+  }
+  keep_errno();
+}

@@ -17,7 +17,7 @@ NEST(out_on_another_parameter) {
   for (int j = 0; j < m; j++) { /* { dg-loop applied "" } */
     for (int i = 0; i < n; i++)
       a[i * p + j] += b[i * p + j];
-    if (p == 3)
+    if (p == 20)
       return;
     c[j] = 1;
   }

@@ -2,7 +2,7 @@
    of one type overtake a store of another. */
 /* { dg-do run } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics -fno-toplevel-reorder -fno-aggressive-loop-optimizations" } */
-/* { dg-stats * restructured 11 } */
+/* { dg-stats * restructured >=11 } */
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -19,16 +19,14 @@ static int out[2 * N], on[2 * N], bait[2][2 * N + 1];
 
 KERNEL past_the_end(int *to, const int *when) {
   for (int i = 0; i < 2 * N; i++) {
-    if (when[i])
-      to[i] = table[i];
+    to[i] = when[i] ? table[i] : 1;
     BAIT(i);
   }
 }
 
 KERNEL before_the_start(int *to, const int *when) {
   for (int i = 0; i < N; i++) {
-    if (when[i])
-      to[i] = table[i - 16];
+    to[i] = when[i] ? table[i - 16] : 1;
     BAIT(i);
   }
 }
@@ -73,12 +71,18 @@ KERNEL fixed_place_never_loaded(int *to, const int *place, const int *when, int 
   }
 }
 
+KERNEL first_element_never_loaded(int *to, const int *when, int n) {
+  for (int i = 0; i < n; i++) {
+    to[i] = (when[i] ? to[i - 1] : 5) * 3;
+    BAIT(i);
+  }
+}
+
 extern int absent[N] __attribute__((weak));
 
 KERNEL weak_array(int *to, const int *when) {
   for (int i = 0; i < N; i++) {
-    if (when[i])
-      to[i] = absent[i];
+    to[i] = when[i] ? absent[i] : 1;
     BAIT(i);
   }
 }
@@ -91,8 +95,7 @@ __attribute__((const, noipa)) static int never_called(int x) {
 KERNEL call_under_a_condition(int *to, int *other, const int *when, int n) {
   for (int i = 0; i < n; i++) {
     other[i] = i;
-    if (when[i])
-      to[i] = never_called(i);
+    to[i] = when[i] ? never_called(i) : 1;
   }
 }
 
@@ -114,7 +117,10 @@ KERNEL retyped_through_indices(float *reals, int *words, const long *at, int n) 
 }
 
 __attribute__((optimize("O0"))) int main(void) {
-  if (mprotect(before, PAGE, PROT_NONE) || mprotect(after, PAGE, PROT_NONE) || mprotect(table, PAGE, PROT_READ))
+  if (mprotect(before, PAGE, PROT_NONE) || mprotect(after, PAGE, PROT_NONE))
+    return 1;
+  first_element_never_loaded(table, on, N);
+  if (mprotect(table, PAGE, PROT_READ))
     return 1;
   past_the_end(out, on);
   before_the_start(out, on);

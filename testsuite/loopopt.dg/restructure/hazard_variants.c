@@ -73,3 +73,22 @@ LOOP(copies_differ_in_their_order_of_operands) {
     a[i + 1] = y - x;
   }
 }
+
+NEST(panel_read_only_for_some_rows) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      for (int k = 0; k < n; k++)
+        if (a[i * p + k] & 1)
+          c[i * p + j] += b[j * p + k];
+}
+
+NEST(panel_overwritten_through_indices) {
+  static T product[LONG_SIDE][LONG_SIDE];
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < m; j++)
+      for (int k = 0; k < n; k++)
+        product[i][j] += (i + k) * b[j * p + k];
+    d[i * i & 15] = i;
+  }
+  keep(product[16][0]);
+}
