@@ -29,7 +29,9 @@ typedef struct trial {
   int event_count;
 } trial;
 
-static struct { int nests, parametric_runs, proved, assumed, loose_directions; } totals;
+static struct {
+  int nests, runs, parametric_runs, conflicts, proved, assumed, loose_directions;
+} totals;
 
 static int sum_value(const trial *t, sum s) {
   for (int u = 0; u < UNKNOWNS; u++)
@@ -73,6 +75,7 @@ static void run_statements(trial *t, int loop, bool after_inner_loop) {
       continue;
     for (const reference *r = s->references; r < s->references + 2; r++) {
       event e = {s, r, sum_value(t, r->row) * t->unknowns[STRIDE] + sum_value(t, r->column), {0}};
+      e.word += r->curved * t->unknowns[0] * t->unknowns[0];
       for (int outer = 0; outer <= loop; outer++)
         e.counters[outer] = t->symbols[LO_COUNTER(outer)];
       *LO_APPEND(t->nest->arena, t->events, t->event_count) = e;
@@ -146,6 +149,7 @@ static void check_conflict(trial *t, const event *first, const event *second) {
                       is_node_of(t, d->to, d->sink, second)))
     d++;
   CHECK(d < end);
+  totals.conflicts++;
   CHECK(d->kind == (!writes(first)   ? LO_DEPENDENCE_ANTI
                     : writes(second) ? LO_DEPENDENCE_OUTPUT
                                      : LO_DEPENDENCE_TRUE));
@@ -163,6 +167,7 @@ static void run_and_compare(trial *t, int bound, int stride) {
   t->unknowns[STRIDE] = stride;
   if (!assumptions_hold(t))
     return;
+  totals.runs++;
   totals.parametric_runs += t->program->has_stride;
   t->event_count = 0;
   run_loop(t, 0);
@@ -212,9 +217,10 @@ int main(int argc, char **argv) {
     check_program(&arena, &p);
     lo_arena_release(&arena);
   }
-  printf("%d nests, %d runs with a stride; %d dependences proved, %d of them loosely, %d assumed\n",
-         totals.nests, totals.parametric_runs, totals.proved, totals.loose_directions,
-         totals.assumed);
+  printf("%d nests, %d runs, %d of them with a stride; %d conflicts found in the graph\n",
+         totals.nests, totals.runs, totals.parametric_runs, totals.conflicts);
+  printf("%d dependences proved, %d of them loosely, %d assumed\n", totals.proved,
+         totals.loose_directions, totals.assumed);
   CHECK(totals.nests > seeds / 2 && totals.parametric_runs > seeds / 4 && totals.proved > seeds);
   CHECK(totals.assumed < totals.proved / 4 && totals.loose_directions < totals.proved / 20);
   return 0;

@@ -16,10 +16,12 @@ typedef struct sum {
   int constant, at[UNKNOWNS];
 } sum;
 
-/* WORDS words from word ROW * stride + COLUMN of an array. */
+/* WORDS words from word ROW * stride + COLUMN of an array; if CURVED, plus the square of the first
+   index, which the analysis cannot follow. */
 typedef struct reference {
   int array, words;
   sum row, column;
+  bool curved;
   int value; /* the region's load or store */
 } reference;
 
@@ -58,6 +60,7 @@ static inline reference random_reference(const program *p, int loop, int row_len
   r.column.at[BOUND] = p->has_bound && below(8) == 0;
   r.row.at[across] = p->has_stride;
   r.row.constant = p->has_stride * row;
+  r.curved = below(60) == 0;
   return r;
 }
 
@@ -157,6 +160,10 @@ static inline int add_branch(builder *b, lo_op op, int x, int y) {
 static inline int add_access(builder *b, reference *r, int stored) {
   int row = add_value(b, LO_OP_MUL, &index_type, add_sum(b, r->row), b->program->unknowns[STRIDE]);
   int word = add_value(b, LO_OP_ADD, &index_type, row, add_sum(b, r->column));
+  int first = b->program->unknowns[0];
+  if (r->curved)
+    word = add_value(b, LO_OP_ADD, &index_type, word,
+                     add_value(b, LO_OP_MUL, &index_type, first, first));
   int bytes = add_value(b, LO_OP_MUL, &index_type, word, add_constant(b, 4));
   int address = add_value(b, LO_OP_ADD, &pointer_type, b->program->arrays[r->array], bytes);
   const lo_type *type = &real_types[r->words - 1];

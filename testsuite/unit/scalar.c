@@ -11,6 +11,7 @@ enum { PARAMETERS = 2, MAX_VALUES = 64, NUMBERS = 4, STEPS = 60, RUNS = 12 };
 static int operations[][NUMBERS] = {{0, 1, 2, 3}, {1, 1, 1, 2}, {3, 0, 0, 2}};
 static int numbers[NUMBERS] = {0, 1, 2, 3};
 static lo_ssa program;
+static int closed_loop;
 
 static int compute(const lo_ssa_statement *statement, const int *values) {
   int sum = 0;
@@ -51,7 +52,9 @@ static void add_statement(int block, lo_ssa_kind kind) {
     return;
   }
   if (defines && !below(3))
-    added->flags = kind == LO_SSA_OTHER ? LO_SSA_BARRIER : LO_SSA_MAY_TRAP;
+    added->flags = kind == LO_SSA_OTHER ? LO_SSA_BARRIER
+                   : below(8)           ? LO_SSA_MAY_TRAP
+                                        : LO_SSA_PINNED;
   for (int i = below(3); i > 0; i--)
     lo_ssa_add_operand(&program, available_value(block, count));
 }
@@ -131,6 +134,8 @@ static lo_motions plan(void) {
                        .min_cost = below(3),
                        .max_loop_size = 20,
                        .registers = {{6, 6}}};
+  closed_loop = below(8);
+  lo_bitset_add(host.closed_loops, closed_loop);
   return lo_plan_motions(&program, &host);
 }
 
@@ -143,12 +148,23 @@ typedef struct machine {
   block_set owed;        /* values that were computed early, and not yet in their own place */
 } machine;
 
+static void check_allowed(const lo_motion *motion) {
+  const lo_ssa_statement *statement = &program.statements[motion->statement];
+  CHECK(!(statement->flags & LO_SSA_PINNED) && lo_can_have_preheader(program.flow, motion->loop));
+  for (int loop = program.flow->blocks[statement->block].loop;
+       loop != program.flow->loops[motion->loop].parent; loop = program.flow->loops[loop].parent)
+    CHECK(loop != closed_loop);
+  for (int i = 0; i < statement->operand_count; i++)
+    CHECK(!program.values[lo_ssa_operands(&program, motion->statement)[i].value].uninitialized);
+}
+
 static void run_preheader(machine *m, lo_motions motions, int loop) {
   for (int i = 0; i < motions.count; i++) {
     const lo_motion *motion = &motions.items[i];
     const lo_ssa_statement *statement = &program.statements[motion->statement];
     if (motion->stay != LO_STAY_NOT || motion->loop != loop)
       continue;
+    check_allowed(motion);
     m->is_moved |= ONLY(statement->result);
     if (motion->reuses != LO_ABSENT) {
       m->moved[statement->result] =
@@ -277,6 +293,9 @@ int main(void) {
     lo_flow flow = random_flow(&arena, 16);
     generate(&flow);
     lo_constants known = lo_propagate_constants(&program, &folder);
+    program.values[1].uninitialized = !below(8);
+    for (int e = 1; e < flow.edge_count; e++)
+      flow.edges[e].kind = below(16) ? LO_EDGE_PLAIN : LO_EDGE_FIXED;
     lo_motions motions = plan();
     for (int i = 0; i < RUNS; i++)
       run(&known, motions);

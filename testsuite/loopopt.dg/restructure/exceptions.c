@@ -2,6 +2,7 @@
    operands that would, and the second half of each array lies in a page that may not be used. */
 /* { dg-do run } */
 /* { dg-option-sets "" "-O2 -march=x86-64 +no-restructure-heuristics" "+no-restructure-heuristics" } */
+/* { dg-additional-options "-fno-math-errno" } */
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <float.h>
@@ -42,11 +43,26 @@ __attribute__((noipa)) void loaded_anyway(float *a, const float *b, int *k, cons
   }
 }
 
+#define LOADED_ANYWAY(name, statements)                                                      \
+  __attribute__((noipa)) void name(float *a, const float *b, int *k, const int *on, int n) { \
+    for (int i = 0; i < n / 2; i++) {                                                        \
+      float x = b[i];                                                                        \
+      int y = k[i];                                                                          \
+      a[i] = x;                                                                              \
+      statements;                                                                            \
+    }                                                                                        \
+  }
+
+LOADED_ANYWAY(compared_anyway, k[i] = on[i] && x < 3 ? 5 : y)
+LOADED_ANYWAY(divided_anyway, k[i] = on[i] ? 7 / y : y)
+LOADED_ANYWAY(root_anyway, k[i] = on[i] ? (int)sqrtf(x) : y)
+
 /* { dg-if !+no-* dg-json {[.functions[] | select(.name | test("^(product|quotient|reciprocal|loaded_anyway)$")) | .loops[] | .vectorized == "yes" and .applied != []] | length == 4 and all} } */
 
 static void (*const kernels[])(float *, const float *, int *, const int *, int) = {
     product, quotient, reciprocal, sum_then_product, constant_then_product, huge_constant,
-    infinite_constant, conversion, comparison, integer_quotient, remainder_of_negative, loaded_anyway};
+    infinite_constant, conversion, comparison, integer_quotient, remainder_of_negative, loaded_anyway,
+    compared_anyway, divided_anyway, root_anyway};
 
 enum { HALF = 64 };
 

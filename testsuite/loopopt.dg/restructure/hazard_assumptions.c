@@ -1,7 +1,7 @@
 /* Bounds, steps and conditions that hold only if the run-time test says so. */
 /* { dg-do compare } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics" } */
-/* { dg-stats * restructured >=1 } */
+/* { dg-stats * restructured >=16 } */
 /* { dg-stats byte_counter restructured 1 } */
 #define T unsigned
 #include "trial.h"
@@ -22,8 +22,10 @@ WITH(byte_counter, unsigned char at = HIDDEN((unsigned char)p); unsigned char li
 WITH(step_through_a_byte, long at = p + 80, a[i] += at; at = (signed char)(at + 1))
 WITH(last_element, T last = HIDDEN(1U), a[i] = last; last = b[i])
 WITH(distance_between_arrays, long limit = HIDDEN(12L), if ((char *)(c + i) - (char *)d > limit) a[i] += b[i])
-WITH(subscript_chosen_by_data, , long at = i; if (c[i] & 1) { at = i + 2L; d[i] = 1; } a[i] = b[at])
-WITH(array_chosen_by_data, , const T *from = b; if (c[i] & 1) { from = c; d[i] = 1; } a[i] = from[i])
+WITH(
+    subscript_chosen_by_data, , long at = i; if (c[i] & 1) { at = i + 2L; d[i] = 1; } a[i] = b[at])
+WITH(
+    array_chosen_by_data, , const T *from = b; if (c[i] & 1) { from = c; d[i] = 1; } a[i] = from[i])
 
 static T first[2052], second[2052];
 static const int zero;
@@ -108,20 +110,18 @@ NEST(offset_of_a_loop_that_does_not_run) {
   }
 }
 
-#define WISHED(name, low, high)            \
-  NEST(name) {                             \
-    for (int j = 0; j < 16; j++) {         \
-      if (p == m)                          \
-        c[j] = 1;                          \
-      for (int i = low; i <= high; i++)    \
-        b[(i - low) * 16 + j] += 1;        \
-      if (n > 5)                           \
-        for (int i = 0; i < 17; i++)       \
-          a[i * 16 + j] += 1;              \
-      else                                 \
-        for (int i = high; i <= low; i++)  \
-          d[(i - high) * 16 + j] += 1;     \
-    }                                      \
+/* Together, the loops up from `p` and up from `m` run only if the two are equal. */
+NEST(second_loop_does_not_run) {
+  for (int j = 0; j < 16; j++) {
+    if (p == m)
+      c[j] = 1;
+    for (int i = p; i <= m; i++)
+      b[(i - p) * 16 + j] += 1;
+    if (n > 0)
+      for (int i = 0; i < n; i++)
+        a[i * 16 + j] += 1;
+    else
+      for (int i = m; i <= p; i++)
+        d[(i - m) * 16 + j] += 1;
   }
-
-WISHED(both_loops_run_only_if_equal, p, m)
+}

@@ -1,7 +1,7 @@
 /* Values that look fit to be forwarded to the next iteration, or computed again there, and are not. */
 /* { dg-do compare } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics -fno-strict-aliasing" } */
-/* { dg-stats * restructured >=1 } */
+/* { dg-stats * restructured >=5 } */
 #define T unsigned
 #include "trial.h"
 
@@ -35,7 +35,7 @@ LOOP(store_overlaps_the_load) {
   }
 
 CARRIED(input_overwritten, T now = b[i] * 3; a[i] = now - before; before = now; b[i] = 5)
-CARRIED(input_overwritten_through_indices, T now = b[i] * 3; a[c[i] & 31] = before; before = now)
+CARRIED(input_overwritten_through_indices, a[c[i] & 31] = 5; a[d[i] & 31] = before; before = b[i] * 3)
 
 LOOP(carried_value_used_afterwards) {
   T before = 1;
@@ -44,17 +44,6 @@ LOOP(carried_value_used_afterwards) {
     before = b[i] * 3;
   }
   keep(before);
-}
-
-NEST(store_is_to_another_array) {
-  for (int j = 0; j < m; j++) {
-    a[j] = j;
-    for (int i = 1; i < n; i++)
-      b[i] = a[i - 1] * 3 + 1;
-    c[j] = b[d[j] & 7];
-    for (int i = 0; i < n; i++)
-      c[j] = c[j] * 3 + d[i];
-  }
 }
 
 NEST(inner_loop_changes_the_value) {

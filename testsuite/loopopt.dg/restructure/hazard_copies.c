@@ -1,7 +1,7 @@
 /* Loops that look unrolled by hand, but whose copies differ. */
 /* { dg-do compare } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics -fno-strict-aliasing" } */
-/* { dg-stats * restructured >=1 } */
+/* { dg-stats * restructured >=7 } */
 /* { dg-stats odd_step restructured 1 } */
 #define T unsigned
 #include "trial.h"

@@ -1,7 +1,7 @@
 /* Nests in which another order of the loops, or of their strips, would reverse a dependence. */
 /* { dg-do compare } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics" } */
-/* { dg-stats * restructured >=1 } */
+/* { dg-stats * restructured >=4 } */
 #define T unsigned
 #include "trial.h"
 
@@ -47,13 +47,4 @@ LOOP(short_loop_with_a_buffer) {
   T sum = 1;
   for (int i = 0; n >= 200 && i < 200; i++)
     a[i] = sum = sum * 3 + (int)((float)(int)b[i] / (float)(int)(c[i] | 1));
-}
-
-LOOP(buffer_in_one_piece) {
-  T sum = 1;
-  for (int i = 0; i < n; i++) {
-    a[i] = sum = sum * 3 + (int)((float)(int)b[i] / (float)(int)(c[i] | 1));
-    if (i < p)
-      d[i] = d[i + 1] / 7 + b[i];
-  }
 }

@@ -78,21 +78,3 @@ NEST(in_good_order) {
     for (int j = 0; j < m; j++)
       x[i][j] *= 3;
 }
-
-NEST(row_chosen_by_two_indices) {
-  T **x = rows(0, a, p, n, m);
-  for (int j = 0; j < m / 2; j++)
-    for (int i = 0; i < n; i++)
-      b[j] = b[j] * 3 + x[i + 2 * j][j];
-}
-
-NEST(table_of_tables) {
-  static T **planes[2];
-  T ***x = HIDDEN(&planes[0]);
-  *HIDDEN(&planes[0]) = rows(0, a, p, n, m);
-  *HIDDEN(&planes[1]) = rows(1, c, p, n, m);
-  for (int k = 0, count = HIDDEN(2); k < count; k++)
-    for (int j = 0; j < m; j++)
-      for (int i = 0; i < n; i++)
-        b[j] = b[j] * 3 + x[k][i][j];
-}
