@@ -46,7 +46,9 @@ def describe(copy: Copy) -> str:
              for statement in component.statements
              if statement in joined or len(copy.statements) <= MOST_EDGES]
     for (source, sink, cycle, proved), labels in sorted(arrows.items()):
-        text = ", ".join(sorted(labels - {""})[:3]) + (", ..." if len(labels - {""}) > 3 else "")
+        # "anti" beside "anti 1" would add nothing that the eye can use.
+        shown = sorted(labels - {""} - {text.split()[0] for text in labels if " " in text})
+        text = ", ".join(shown[:3]) + (", ..." if len(shown) > 3 else "")
         parts.append(f'{source}->{sink}[label="{text}",class="{"cycle" if cycle else "plain"}"'
                      f'{"" if proved else ",style=dashed"}];')
     return f"digraph{{{STYLE}{''.join(parts)}}}\n"

@@ -116,7 +116,9 @@ function source(loop) {
         `span.tag.${verdict}`, group.length > 3 ? `${group[0]}…${group.at(-1)}` : group.join(" "),
         " ", VERDICTS[verdict]));
     if (blamed && loop.obstacle) tags.push(make("span.tag.no", "cause"));
-    const tone = tags.length ? `.marked.${tags.at(-1).classList[1]}` : "";
+    const worst = ["no", "sequential", "assumed", "reduction", "vector", "plain"].find(
+        verdict => tags.some(tag => tag.classList.contains(verdict)));
+    const tone = worst ? `.marked.${worst}` : "";
     return [gap && make("tr", make("td"), make("td"), make("td.faint", gap)),
             make(`tr${tone}`, make("td", tags), make("td.number", number),
                  make("td", lines[at].slice(margin)))];

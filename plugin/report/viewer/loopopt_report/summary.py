@@ -19,6 +19,8 @@ def frequency(loop: Loop) -> str:
     profiled, weight = loop.rank
     if profiled:
         return plural(round(weight), "iteration")
+    if weight < 1:
+        return "less than one iteration a call"
     return f"about {plural(round(float(f'{weight:.2g}')), 'iteration')} a call"
 
 
