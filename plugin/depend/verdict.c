@@ -476,6 +476,41 @@ static lo_component_report judge_component(const judge *j, lo_statement_set memb
   return component;
 }
 
+static void add_component(judge *j, lo_component_report component) {
+  *LO_APPEND(j->arena, j->report->components, j->report->component_count) = component;
+}
+
+static void add_assumed(judge *j, lo_statement_set members, lo_reason doubt) {
+  if (!members)
+    return;
+  lo_component_report component = judge_component(j, members);
+  component.verdict = LO_VERDICT_ASSUMED;
+  component.reason = doubt;
+  add_component(j, component);
+}
+
+/* A statement that only an assumption ties to a sequential one is not sequential itself. */
+static void add_cycle(judge *j, lo_statement_set members) {
+  lo_component_report whole = judge_component(j, members);
+  if (whole.verdict != LO_VERDICT_SEQUENTIAL) {
+    add_component(j, whole);
+    return;
+  }
+  lo_statement_set parts[LO_MAX_STATEMENTS], tied = 0;
+  lo_reason doubt = obstacle(j, members, WITH_ASSUMED);
+  for (int i = 0, count = find_components(j, members, WITH_DISTANT, parts); i < count; i++) {
+    lo_component_report part = judge_component(j, parts[i]);
+    if (part.verdict != LO_VERDICT_SEQUENTIAL) {
+      tied |= parts[i];
+      continue;
+    }
+    add_assumed(j, tied, doubt);
+    add_component(j, part);
+    tied = 0;
+  }
+  add_assumed(j, tied, doubt);
+}
+
 int lo_shortest_vector(const lo_nest *nest, lo_statement_set statements) {
   int lanes = lo_vector_lanes(nest, statements), bytes = nest->region->target.vector_bytes;
   if (lanes == 1)
@@ -506,8 +541,6 @@ void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *repo
   lo_statement_set components[LO_MAX_STATEMENTS], all = 0;
   for (int s = 0; s < report->statement_count; s++)
     all |= LO_STATEMENT_BIT(s);
-  report->component_count = find_components(&j, all, WITH_ASSUMED, components);
-  report->components = LO_NEW(report_arena, lo_component_report, report->component_count);
-  for (int i = 0; i < report->component_count; i++)
-    report->components[i] = judge_component(&j, components[i]);
+  for (int i = 0, count = find_components(&j, all, WITH_ASSUMED, components); i < count; i++)
+    add_cycle(&j, components[i]);
 }

@@ -196,7 +196,9 @@ static bool is_shown(const explainer *e, const lo_dependence_report *dependence,
   if (dependence->from.statement == dependence->to.statement &&
       (!dependence->carrier || (dependence->kind == LO_DEPENDENCE_ANTI && dependence->proved)))
     return false;
-  return holds(component, dependence->from.statement) && holds(component, dependence->to.statement);
+  bool assumed = component->verdict == LO_VERDICT_ASSUMED && !dependence->proved;
+  return (assumed || holds(component, dependence->from.statement)) &&
+         holds(component, dependence->to.statement);
 }
 
 static bool is_same_overlap(const lo_dependence_report *a, const lo_dependence_report *b) {

@@ -23,3 +23,11 @@ void last_value(void) {
     c[i] += last;
   }
 }
+
+void tied_by_assumption(float *share, float *total, const float *from) {
+  /* { dg-loop .+1 verdicts "S1:assumed:may-alias S2:sequential" } */
+  for (int i = 1; i < 256; i++) {
+    share[i] = from[i] * 3;
+    total[i] = total[i - 1] * share[i];
+  }
+}

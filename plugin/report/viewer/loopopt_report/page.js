@@ -1,6 +1,7 @@
 // The user's text enters the page only as text nodes, through make().
 "use strict";
 const PAGE = 200;
+const FIRST_DEPENDENCES = 6;
 const VERDICTS = {vector: "vector", reduction: "reduction", sequential: "sequential",
                   assumed: "not proved"};
 const byId = id => document.getElementById(id);
@@ -83,10 +84,11 @@ function markSelected() {
 // One loop.
 
 function finding(loop) {
-  const settled = ["yes", "unknown"].includes(loop.status) ||
-                  (loop.status === "outer" && loop.applied.length > 0);
+  const settled = ["yes", "unknown"].includes(loop.status);
   const tag = name => make("span.faint.name", `[${name}]`);
-  const reasons = loop.reasons.map(([name, wording, remedy, statements], at) => [
+  // In a restructured loop, only what still stands in the way.
+  const standing = loop.reasons.filter(([name]) => !loop.applied.length || name === loop.obstacle);
+  const reasons = standing.map(([name, wording, remedy, statements], at) => [
     (at > 0 || !loop.obstacle) && make(
         "p.further", statements.length ? `${abridged(statements)}: ${wording}` : sentence(wording),
         ". ", tag(name)),
@@ -95,7 +97,7 @@ function finding(loop) {
   return make(`div.finding.${loop.status}`,
               make("p", make("b", sentence(loop.verdict), ". "),
                    loop.obstacle && tag(loop.obstacle)),
-              !(settled && loop.applied.length > 0) && reasons);
+              reasons);
 }
 
 function source(loop) {
@@ -139,10 +141,14 @@ function dependences(loop) {
   const order = loop.components.map(
       ([statements]) => statements.length > 1 ? `{${statements.join(", ")}}` : statements[0]);
   const items = loop.dependences.map(([text, cycle]) => make(cycle ? "li.cycle" : "li", text));
+  if (unlisted > 0) items.push(make("li.faint", `and ${unlisted} more`));
+  const rest = items.length > FIRST_DEPENDENCES + 1 ? items.splice(FIRST_DEPENDENCES) : [];
   return section(
       "Dependences",
       make("div.columns", drawing,
-           make("ul", items, unlisted > 0 && make("li.faint", `and ${unlisted} more`))),
+           make("div", make("ul", items), rest.length > 0 && make(
+               "details", make("summary", `${loop.dependenceCount - items.length} more`),
+               make("ul", rest)))),
       order.length > 1 && make("p", `An order that respects them: ${order.join(", ")}.`),
       make("p.faint",
            svg ? "An arrow points to the statement that must wait, and its number counts " +
