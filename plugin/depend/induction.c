@@ -225,6 +225,8 @@ static const lo_poly *read_exit_test(lo_lifter *l, int loop) {
     if (l->settled && bits < l->region->index_type->bits &&
         !lo_assume(l, lo_poly_scale(arena, room, -1, (INT64_C(1) << bits) - 1), domain))
       return NULL;
+    if (l->settled && bits == l->region->index_type->bits)
+      *LO_APPEND(arena, l->nest->moderate.items, l->nest->moderate.count) = room;
     return last_count(l, loop, room, true);
   }
   if (!lo_require_exact(l, a, domain) || !lo_require_exact(l, b, domain))

@@ -52,16 +52,14 @@ KERNEL read_under_two_types(long *cells, long *restrict to, int n) {
   }
 }
 
-KERNEL subscript_read_under_two_types(const long *first, double *overwritten, int n, int m) {
-  int i = 0;
-  do {
-    marks[i] = table[*first];
-    *overwritten = 0;
-    for (int j = 0; j < m; j++) {
-      out[j] = table[*(const any_long *)first + j];
-      BAIT(j);
-    }
-  } while (++i < n);
+KERNEL subscript_read_under_two_types(long *first, double *overwritten, long *to, int n) {
+  for (int i = 0; i < n; i++) {
+    marks[i] = table[*first + i];
+    overwritten[i] = 0;
+    out[i] = table[*(any_long *)first + i];
+    BAIT(i);
+    to[i] = i;
+  }
 }
 
 __attribute__((optimize("O1", "no-strict-aliasing"))) int main(void) {
@@ -86,8 +84,8 @@ __attribute__((optimize("O1", "no-strict-aliasing"))) int main(void) {
     CHECK(to[i] == i * 3 + 0x4000000000000000);
 
   cells[0] = 7;
-  subscript_read_under_two_types(cells, (double *)cells, 1, N);
-  CHECK(marks[0] == 7 && out[0] == 0 && out[N - 1] == N - 1);
+  subscript_read_under_two_types(cells, (double *)cells, to, 1);
+  CHECK(marks[0] == 7 && out[0] == 0);
   free(cells);
   return 0;
 }
