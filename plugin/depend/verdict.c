@@ -404,7 +404,7 @@ static bool only_step(const judge *j, lo_statement_set members) {
 static lo_statement_set carrying_parts(const judge *j, lo_statement_set members) {
   const lo_statement *statements = j->nest->statements;
   lo_statement_set parts = 0, inside = lo_statements_in(j->nest, j->loop);
-  for (int i = 0; i < j->report->dependence_count; i++) {
+  for (int i = 0; i < j->edge_count; i++) {
     const lo_dependence_report *d = &j->report->dependences[i];
     if (d->carrier && members >> d->from.statement & 1 && members >> d->to.statement & 1)
       parts |= LO_STATEMENT_BIT(j->edges[i]->from) | LO_STATEMENT_BIT(j->edges[i]->to);

@@ -5,11 +5,15 @@ float x[64][12][12][12][64];
 #define ONE(k) x[k][a][b][c][d] *= x[k][a][b][c][d - 1];
 #define FOUR(k) ONE(k) ONE((k) + 1) ONE((k) + 2) ONE((k) + 3)
 #define LOOP(i) for (int i = 1; i < n; i++)
-#define NEST(k)                                               \
-  LOOP(b)                                                     \
-  LOOP(c) LOOP(d) {                                           \
-    FOUR(k)                                                   \
-    FOUR((k) + 4) FOUR((k) + 8) FOUR((k) + 12) FOUR((k) + 16) \
+#define NEST(k)    \
+  LOOP(b)          \
+  LOOP(c)          \
+  LOOP(d) {        \
+    FOUR(k)        \
+    FOUR((k) + 4)  \
+    FOUR((k) + 8)  \
+    FOUR((k) + 12) \
+    FOUR((k) + 16) \
   }
 
 void crowded(int n) {
