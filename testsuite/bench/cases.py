@@ -56,7 +56,7 @@ def own_cases(suite: str, lengths: list[int]) -> Iterator[Case]:
         if not kernel:
             raise BenchError(f"{path} has no entry in {HERE / 'catalog.py'}")
         text = path.read_text()
-        usual = zip(SIZES if len(kernel.sizes) > 1 else [""], kernel.sizes)
+        usual = list(zip(SIZES if len(kernel.sizes) > 1 else [""], kernel.sizes))
         for label, size in [(f"N={length}", length) for length in lengths] or usual:
             source = f"#define N {size}\n" * bool(kernel.globals) + text
             yield Case(suite, path.stem, label, source, _harness(kernel, path.stem, path, size),
