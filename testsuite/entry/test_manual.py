@@ -44,8 +44,14 @@ class Manual(unittest.TestCase):
                          - set(expected), set())
 
     def test_sample_report(self):
-        page = (ROOT / "docs/reports.md").read_text()
-        source, *samples = re.findall(r"^```c?\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
+        self.expect_samples("docs/reports.md", 2)
+
+    def test_report_in_the_readme(self):
+        self.expect_samples("README.md", 1)
+
+    def expect_samples(self, page, count):
+        blocks = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.DOTALL)
+        source, *samples = [text for language, text in blocks if language != "sh"]
         if os.environ["GCC_MAJOR"] != "12" or not os.environ["HAVE_ISL"] or machine() != "x86_64":
             self.skipTest("the samples are from GCC 12 on x86-64")
         Path("k.c").write_text(source)
@@ -53,7 +59,7 @@ class Manual(unittest.TestCase):
             [*os.environ["CC"].split(), "-O2", "-S", "k.c", "-fdiagnostics-plain-output",
              "-fplugin=" + os.environ["LOOPOPT_PLUGIN"], "-fplugin-arg-loopopt-report",
              "-fplugin-arg-loopopt-listing"], text=True, stderr=subprocess.STDOUT)
-        self.assertEqual(len(samples), 2)
+        self.assertEqual(len(samples), count)
         for sample in samples:
             self.assertIn(sample, printed)
 
