@@ -51,6 +51,13 @@ KERNEL carried_from_the_row_before(unsigned **rows, unsigned (*restrict to)[256]
   }
 }
 
+KERNEL element_before_the_first(const unsigned *from, unsigned *restrict to, int n) {
+  for (int i = 0, last = n - 1; i < n; last = i++) {
+    out[1][i] += 3;
+    to[i] = in[0][i] ? from[last] + out[1][i + 1] : 1;
+  }
+}
+
 KERNEL bound_cleared_between_two_loads(int *cleared, const int *bound, const int *first, unsigned *sums, int n) {
   int i = 0;
   do {
@@ -81,6 +88,8 @@ __attribute__((optimize("O1"))) int main(void) {
   carried_from_the_row_before(rows, out, ROWS, N);
   for (unsigned i = 0; i < N; i++)
     CHECK(out[0][i] == i + 1 && out[1][i] == 2 * (i + 1));
+
+  element_before_the_first((const unsigned *)rows, sums, SUMS);
 
   static int bound[SUMS] = {40};
   bound_cleared_between_two_loads(bound, bound, NULL, sums, SUMS);
