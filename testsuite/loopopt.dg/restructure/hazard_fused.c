@@ -5,6 +5,8 @@
 #define T unsigned
 #include "trial.h"
 
+typedef T __attribute__((aligned(1))) unaligned;
+
 #define WITH(name, statements)    \
   LOOP(name) {                    \
     for (int i = 0; i < n; i++) { \
@@ -21,7 +23,7 @@ WITH(sure_store_and_a_rare_one, a[2 * i] = b[i]; if (c[i] & 1) a[2 * i] = 5; els
 WITH(one_place_in_each_branch, T old = a[i]; if (c[i] & 1) a[i] = old * 3; else a[d[i] & 31] = 7; b[i] = a[i])
 WITH(
     each_branch_stores, if (c[i] & 1) a[i] = b[i]; else { d[i] = a[2 * i]; a[2 * i] = 3; a[i] += d[i + 1]; })
-WITH(two_types_at_one_place, *(unsigned char *)&a[i] = b[i]; c[i] = a[i])
+WITH(two_types_at_one_place, *(unsigned char *)&a[i] = b[i]; c[i] = *(unaligned *)&a[i])
 WITH(byte_inside_a_word, c[i] = a[i]; ((unsigned char *)a)[4 * i + 2] = b[i]; d[i] = a[i])
 WITH(indices_into_another_array, c[i] = a[i]; b[d[i] & 31] = i; d[i] = a[i])
 
