@@ -52,6 +52,16 @@ bool has_excess_precision(const lo_nest *model) {
                      [](const lo_value &v) { return v.type->kind == LO_TYPE_REAL; });
 }
 
+// A PHI only passes NAME on, as it does for a variable that the loop is the first to set.
+bool is_computed_with(const lo_region *region, tree name) {
+  const lo_value *values = region->values;
+  return std::any_of(values, values + region->value_count, [&](const lo_value &v) {
+    return v.op != LO_OP_PHI && std::any_of(v.args, v.args + v.arg_count, [&](int arg) {
+             return arg >= 0 && values[arg].op == LO_OP_EXTERNAL && values[arg].handle == name;
+           });
+  });
+}
+
 // A new nest reads its inputs whether or not the source's conditions would have.
 bool reads_unset_variable(const lo_region *region) {
   std::vector<tree> names;
@@ -63,7 +73,7 @@ bool reads_unset_variable(const lo_region *region) {
     tree name = names[i];
     if (TREE_CODE(name) != SSA_NAME || seen.add(name))
       continue;
-    if (i >= inputs && ssa_undefined_value_p(name, false))
+    if (ssa_undefined_value_p(name, false) && (i >= inputs || is_computed_with(region, name)))
       return true;
     if (gphi *phi = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(name)))
       for (unsigned arg = 0; arg < gimple_phi_num_args(phi); arg++)
