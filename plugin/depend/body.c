@@ -345,6 +345,17 @@ static int keep_call(builder *b, int value, lo_node call) {
   return read_variable(b, v->block, result, value);
 }
 
+/* Whether an address that is computed from data can be trusted to lie in the object at BASE.  A
+   reloaded pointer has the base of its twin, which is tested only if some subscript needs it. */
+static bool is_sure_base(const builder *b, int base) {
+  for (int v = 0; v < b->l->region->value_count; v++) {
+    const lo_value_state *state = &b->l->values[v];
+    if (state->twin >= 0 && state->form.base == base && !state->required)
+      return false;
+  }
+  return b->values[base].block < 0;
+}
+
 static int build_value(builder *b, int value) {
   const lo_value *v = &b->values[value];
   const role *r = &b->roles[value];
@@ -365,7 +376,7 @@ static int build_value(builder *b, int value) {
     return build_lagging_load(b, v, node, r);
   if (access) {
     int base = b->l->values[v->args[0]].form.base;
-    if (!r->offsets[0] && base >= 0 && b->values[base].block >= 0)
+    if (!r->offsets[0] && base >= 0 && !is_sure_base(b, base))
       base = -1;
     node.access = lo_add_access(b->l, v, (lo_form){r->offsets[0], base, true});
   }

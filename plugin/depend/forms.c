@@ -127,6 +127,29 @@ lo_form lo_form_along(lo_lifter *l, int value, int from, int to) {
   return form;
 }
 
+/* Whether LOAD, made after the values before END, may not give what its form says: a store may have
+   changed its place, or it is only guessed to equal its twin. */
+static bool is_unsure(const lo_lifter *l, int load, int end) {
+  const lo_value *values = l->region->values;
+  for (int v = 0; v < end; v++)
+    if (values[v].op == LO_OP_STORE &&
+        l->region->alias(l->region, &values[v], &values[load]) == LO_ALIAS_MAYBE)
+      return true;
+  return l->values[load].twin >= 0;
+}
+
+/* What a loop leaves depends on all its iterations: on its count and its steps, and on loads that
+   the stores of the iteration before precede. */
+static bool leaves_stale_values(const lo_lifter *l, int loop) {
+  const lo_region *region = l->region;
+  int end = region->blocks[region->loops[loop].latch].end;
+  for (int v = region->blocks[region->loops[loop].header].first; v < end; v++)
+    if (l->values[v].stale ||
+        (region->values[v].op == LO_OP_LOAD && l->values[v].invariant && is_unsure(l, v, end)))
+      return true;
+  return false;
+}
+
 static void merge(lo_lifter *l, int value) {
   const lo_value *v = &l->region->values[value];
   lo_value_state *state = &l->values[value];
@@ -144,7 +167,10 @@ static void merge(lo_lifter *l, int value) {
     else if (!lo_poly_equal(form.poly, state->form.poly))
       state->form.poly = NULL;
     state->form.exact &= form.exact;
-    state->stale |= l->values[v->args[i]].stale;
+    int left = lo_loop_left(l, from, v->block);
+    state->stale |=
+        l->values[v->args[i]].stale ||
+        (left >= 0 && lo_loop_of(l, v->args[i]) == left && leaves_stale_values(l, left));
     int same = l->nest->stand_ins[v->args[i]];
     only = first || only == same ? same : -1;
     first = false;
@@ -153,15 +179,6 @@ static void merge(lo_lifter *l, int value) {
     state->invariant = true;
     l->nest->stand_ins[value] = only;
   }
-}
-
-static bool store_may_precede(const lo_lifter *l, int load) {
-  const lo_value *values = l->region->values;
-  for (int v = 0; v < load; v++)
-    if (values[v].op == LO_OP_STORE &&
-        l->region->alias(l->region, &values[v], &values[load]) == LO_ALIAS_MAYBE)
-      return true;
-  return false;
 }
 
 /* An earlier invariant that is sure to equal VALUE, whose operands are invariant, or -1. */
@@ -187,7 +204,7 @@ static int equal_invariant(const lo_lifter *l, int value) {
 }
 
 /* An operation can be made ahead of the nest if the first iteration is sure to make it, on the same
-   operands.  A value loaded after a store is not sure until the overlap tests have passed. */
+   operands.  A stale value is not sure until the whole run-time test has passed. */
 static void find_invariance(lo_lifter *l, int value) {
   const lo_value *v = &l->region->values[value];
   lo_value_state *state = &l->values[value];
@@ -203,7 +220,7 @@ static void find_invariance(lo_lifter *l, int value) {
   int equal = equal_invariant(l, value);
   if (equal >= 0) {
     state->invariant = true;
-    state->stale |= l->values[equal].stale || (v->op == LO_OP_LOAD && store_may_precede(l, value));
+    state->stale |= l->values[equal].stale || (v->op == LO_OP_LOAD && is_unsure(l, value, value));
     l->nest->stand_ins[value] = equal;
     if (state->twin >= 0 && l->values[equal].twin < 0) {
       l->values[equal].twin = state->twin;
@@ -214,7 +231,7 @@ static void find_invariance(lo_lifter *l, int value) {
   bool sure = l->blocks[v->block].always && !state->stale && !l->stale_guard;
   if (v->op == LO_OP_LOAD) {
     state->invariant = sure && lo_poly_is_linear(l->values[v->args[0]].form.poly);
-    state->stale |= state->invariant && store_may_precede(l, value);
+    state->stale |= state->invariant && is_unsure(l, value, value);
     state->after = l->nest->assumptions.count;
   } else {
     /* A division could be made before the assumptions that make it sure have been tested. */

@@ -15,7 +15,7 @@
 enum { MAX_SWEEPS = 2 * LO_MAX_DEPTH + 4 };
 
 static void start_sweep(lo_lifter *l) {
-  l->changed = l->stale_guard = false;
+  l->changed = l->stale_guard = l->stale_test = false;
   l->untested = 0;
   l->refusal = (lo_refusal){0};
   lo_undo_assumptions(l, (lo_mark){.facts = l->known});

@@ -24,7 +24,7 @@ typedef struct lo_value_state {
   lo_form form;
   bool opaque;    /* the form is a parameter of its own, not made from the operands' forms */
   bool invariant; /* it can be computed ahead of the nest */
-  bool stale;     /* ... from a load that a store may precede */
+  bool stale;     /* ... from a load that a store may precede, or that has a twin */
   bool is_row;    /* a pointer loaded from a table that a loop walks through */
   bool required;
   int visit;
@@ -72,6 +72,7 @@ typedef struct lo_lifter {
   lo_loop_set untested; /* loops whose bounds cannot be tested before their bodies' loads */
   bool with_rows;       /* pointers loaded from a table may be taken for the rows of an array */
   bool stale_guard;     /* a branch was decided by a stale value */
+  bool stale_test;      /* a stale comparison has been taken for an affine one */
   int visit;
   int *stack;
   int *required, required_count; /* the values that lo_require has accepted, in that order */

@@ -195,6 +195,9 @@ void lo_find_comparison(lo_lifter *l, int value) {
     c = (lo_comparison){lo_poly_constant(l->arena, answer == LO_YES ? 0 : -1), LO_OP_GE};
     l->stale_guard |= l->values[value].stale || (l->untested & l->nest->loops[loop].around);
   }
+  /* Within a branch, what is known of this comparison may come from the condition of that. */
+  l->stale_test |= l->values[value].stale;
+  l->stale_guard |= l->stale_test && !l->blocks[v->block].always;
   l->values[value].comparison = c;
 }
 
