@@ -191,7 +191,8 @@ static bool emit_as_kernel(generator *g, isl_ast_node *body, const lo_poly *lowe
   int emitted = e->outside.count;
   bool plain = plain_calls(g, body, &calls, &count);
   for (int i = emitted; i < e->outside.count; i++)
-    plain &= e->outside.items[i].args[0] != zero && e->outside.items[i].args[1] != zero;
+    for (int a = 0; a < LO_MAX_OPERANDS; a++)
+      plain &= e->outside.items[i].args[a] != zero;
   if (!plain || e->failed)
     return false;
   const lo_poly *counter = lo_poly_symbol(e->arena, LO_FIRST_SCRATCH + e->symbol_count);

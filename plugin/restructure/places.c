@@ -107,13 +107,23 @@ static void find_contacts(const lo_emitter *e, lo_places *places, const lo_plan 
     }
 }
 
+/* An access's subscripts hold only under its own condition: one offset may lie in this row for one
+   access and in the next for another.  A place keeps those on which all agree. */
+static void keep_common_subscripts(lo_place *place, const lo_place *other) {
+  for (int d = 0; d < LO_MAX_DEPTH; d++)
+    if (!lo_poly_equal(place->subscripts[d], other->subscripts[d]))
+      place->subscripts[d] = NULL;
+}
+
 static int find_place(lo_emitter *e, lo_places *places, lo_place place) {
   for (int i = 0; i < places->count; i++) {
-    const lo_place *old = &places->items[i];
+    lo_place *old = &places->items[i];
     if (old->node->access->array == place.node->access->array &&
         old->node->type == place.node->type && lo_poly_equal(old->offset, place.offset) &&
-        lo_same_typing(old->node->access, place.node->access))
+        lo_same_typing(old->node->access, place.node->access)) {
+      keep_common_subscripts(old, &place);
       return i;
+    }
   }
   *LO_APPEND(e->arena, places->items, places->count) = place;
   return places->count - 1;
