@@ -139,15 +139,20 @@ static bool is_unsure(const lo_lifter *l, int load, int end) {
 }
 
 /* What a loop leaves depends on all its iterations: on its count and its steps, and on loads that
-   the stores of the iteration before precede. */
-static bool leaves_stale_values(const lo_lifter *l, int loop) {
+   the stores of the iteration before precede.  So does whether a branch in it jumps out. */
+void lo_find_loop_staleness(lo_lifter *l, int loop) {
   const lo_region *region = l->region;
-  int end = region->blocks[region->loops[loop].latch].end;
-  for (int v = region->blocks[region->loops[loop].header].first; v < end; v++)
-    if (l->values[v].stale ||
-        (region->values[v].op == LO_OP_LOAD && l->values[v].invariant && is_unsure(l, v, end)))
-      return true;
-  return false;
+  int header = region->loops[loop].header, latch = region->loops[loop].latch;
+  int end = region->blocks[latch].end;
+  bool stale = false;
+  for (int v = region->blocks[header].first; v < end && !stale; v++)
+    stale = l->values[v].stale ||
+            (region->values[v].op == LO_OP_LOAD && l->values[v].invariant && is_unsure(l, v, end));
+  l->loops[loop].stale = stale;
+  for (int b = header; stale && b < latch; b++)
+    if (b != region->loops[loop].exit && !l->blocks[b].always)
+      l->stale_guard |=
+          region->blocks[b].successors[0] > latch || region->blocks[b].successors[1] > latch;
 }
 
 static void merge(lo_lifter *l, int value) {
@@ -168,9 +173,8 @@ static void merge(lo_lifter *l, int value) {
       state->form.poly = NULL;
     state->form.exact &= form.exact;
     int left = lo_loop_left(l, from, v->block);
-    state->stale |=
-        l->values[v->args[i]].stale ||
-        (left >= 0 && lo_loop_of(l, v->args[i]) == left && leaves_stale_values(l, left));
+    state->stale |= l->values[v->args[i]].stale ||
+                    (left >= 0 && lo_loop_of(l, v->args[i]) == left && l->loops[left].stale);
     int same = l->nest->stand_ins[v->args[i]];
     only = first || only == same ? same : -1;
     first = false;

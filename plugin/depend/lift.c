@@ -47,8 +47,10 @@ static void sweep_block(lo_lifter *l, int b) {
   if (l->region->loops[block->loop].exit == b)
     lo_find_trip_count(l, block->loop);
   lo_follow_branch(l, b);
-  if (l->region->loops[block->loop].latch == b)
+  if (l->region->loops[block->loop].latch == b) {
     lo_leave_loop(l, block->loop);
+    lo_find_loop_staleness(l, block->loop);
+  }
 }
 
 /* A load is no invariant if the nest stores to the very same place. */

@@ -54,6 +54,7 @@ typedef struct lo_block_state {
 typedef struct lo_loop_state {
   lo_comparison atoms[LO_MAX_CONDITIONS];
   int atom_count;
+  bool stale; /* all that it computes is, once it has been left */
 } lo_loop_state;
 
 typedef struct lo_lifter {
@@ -99,6 +100,7 @@ bool lo_require_exact(lo_lifter *l, int value, lo_domain domain);
 
 /* forms.c */
 void lo_find_form(lo_lifter *l, int value);
+void lo_find_loop_staleness(lo_lifter *l, int loop);
 /* The form of VALUE as the block TO sees it when entered from FROM. */
 lo_form lo_form_along(lo_lifter *l, int value, int from, int to);
 const lo_poly *lo_parameter_poly(lo_lifter *l, lo_parameter parameter);

@@ -76,6 +76,24 @@ KERNEL one_test_decides_another(int n, const int *level, const int *from, int *c
   }
 }
 
+KERNEL longer_loop_jumps_out(int n, int strict, const int *level, const int *from, int *changed) {
+  for (int i = 0; i < n; i++) {
+    int before = *level;
+    changed[i] = 9;
+    int j = 0, rows = *level;
+    do {
+      if (j >= before) {
+        out[j] = 1;
+        if (strict)
+          return;
+      }
+      for (int k = 0; k < N; k++)
+        grid[k][j] += 1;
+    } while (++j < rows);
+    in[i] += in[*from + N + i];
+  }
+}
+
 KERNEL gather_through_a_reload(int n, float **source, float **seen, const int *restrict index, float *to) {
   float *p = first_choice;
   for (int i = 0; i < n; i++) {
@@ -105,6 +123,10 @@ __attribute__((optimize("O1"))) int main(void) {
   ints[0] = 0;
   one_test_decides_another(1, ints, NULL, ints);
   CHECK(out[0] == 1 && grid[1][0] == 4);
+
+  ints[0] = 4;
+  longer_loop_jumps_out(N, 1, ints, NULL, ints);
+  CHECK(out[4] == 1 && grid[1][3] == 3 && grid[1][4] == 2);
 
   static float values[N], *source = values, *seen[N + 1];
   for (int i = 0; i < N; i++) {
