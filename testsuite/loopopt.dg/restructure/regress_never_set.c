@@ -2,7 +2,7 @@
 /* GCC only: an analyser objects to the fault that is under test. */
 /* { dg-require isl } */
 void unset_bound(float *restrict a, float *restrict b) {
-  int n; /* { dg-warning "is used uninitialized" 0 } */
+  int n;                        /* { dg-warning "is used uninitialized" 0 } */
   for (int i = 1; i < n; i++) { /* { dg-loop reason maybe-unset } */
     a[i] = b[i - 1] + 2;
     b[i] = b[i + 1] - 1;
