@@ -63,6 +63,20 @@ int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset) 
   return lo_pure(e, load, array->table->type);
 }
 
+/* Places a constant apart share a pointer, and this is PLACE's distance from it.  The compiler
+   takes a pointer never to lie before its object, so that is the address of the highest of them. */
+static int64_t displacement(const writer *w, const lo_place *place) {
+  int64_t least = 0, gap = 0;
+  for (int at = 0; at < w->places.count; at++) {
+    const lo_place *other = &w->places.items[at];
+    if (other->node->access->array == place->node->access->array &&
+        (!place->row || lo_poly_equal(place->row, other->row)) &&
+        lo_poly_gap(place->offset, other->offset, &gap) && gap < least)
+      least = gap;
+  }
+  return least;
+}
+
 /* The load or store of PLACE; ADDRESS is used if that is computed from data. */
 static lo_instruction access_to(writer *w, const lo_place *place, lo_op op, int address) {
   lo_emitter *e = w->e;
@@ -76,7 +90,8 @@ static lo_instruction access_to(writer *w, const lo_place *place, lo_op op, int 
                : access->reference ? lo_value_ahead(e, array->base)
                                    : home_of(e, access->array, false);
     const lo_poly *bytes = array->table ? place->column : place->offset;
-    instruction.constant = lo_poly_at(bytes, 0);
+    instruction.constant =
+        lo_poly_is_constant(bytes) ? lo_poly_at(bytes, 0) : displacement(w, place);
     instruction.args[0] =
         add_to_pointer(e, base, lo_poly_scale(e->arena, bytes, 1, -instruction.constant));
   }
