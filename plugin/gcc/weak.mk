@@ -4,7 +4,7 @@
 OBJCOPY ?= objcopy
 NOT_FROM_GCC := lo_* *loopopt* plugin_i* isl_* __* _Zn* _Zd* _ZSt* _ZNS* _ZNKS*
 
-OBJECTS := $(OBJECTS:$(BUILD)/%.o=$(BUILD)/%.weak.o)
+OBJECTS := $(OBJECTS:$(BUILD)/plugin/gcc/%.o=$(BUILD)/plugin/gcc/%.weak.o)
 
 $(ADAPTER:%.cc=$(BUILD)/%.weak.o): %.weak.o: %.o
 	@$(OBJCOPY) --wildcard $(NOT_FROM_GCC:%=-W '!%') -W '*' $< $@
