@@ -95,7 +95,10 @@ static lo_overlap overlap_between(lo_lifter *l, int a, int b, const lo_use_list 
     return LO_OVERLAP_NEVER;
   lo_alias alias = alias_between(l, uses[a], uses[b]);
   bool pinned = x->kind == LO_ARRAY_PINNED || y->kind == LO_ARRAY_PINNED;
-  if (alias == LO_ALIAS_NEVER || (pinned && alias == LO_ALIAS_BY_TYPE))
+  /* A store of another type may reuse a place after its last load.  That is harmless to an early
+     load, but the new code reads a row's pointer again. */
+  bool read_once = pinned && !l->values[x->kind == LO_ARRAY_PINNED ? x->load : y->load].is_row;
+  if (alias == LO_ALIAS_NEVER || (read_once && alias == LO_ALIAS_BY_TYPE))
     return LO_OVERLAP_NEVER;
   /* Different members of one structure. */
   bool typed =

@@ -128,10 +128,12 @@ static void describe_tests(describer *d, const lo_outcome *outcome) {
     const char *others = NULL;
     for (int b = 0; nest->arrays[a].written && b < nest->array_count; b++) {
       lo_overlap overlap = lo_nest_overlap(nest, a, b);
+      bool own_table = nest->arrays[a].table && nest->arrays[b].kind == LO_ARRAY_PINNED &&
+                       nest->arrays[a].base == nest->arrays[b].base;
+      const char *name = own_table ? "its table of rows" : array_name(d, b);
       if ((overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_TYPED) &&
-          (b > a || !nest->arrays[b].written) && !(others && strstr(others, array_name(d, b))))
-        others =
-            others ? lo_format(d->arena, "%s or %s", others, array_name(d, b)) : array_name(d, b);
+          (b > a || !nest->arrays[b].written) && !(others && strstr(others, name)))
+        others = others ? lo_format(d->arena, "%s or %s", others, name) : name;
     }
     if (others)
       add_test(d, lo_format(d->arena, "%s does not overlap %s", array_name(d, a), others));

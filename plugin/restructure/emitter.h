@@ -95,8 +95,15 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
 /* The pointer at OFFSET in the table of ARRAY's rows, which nothing in the nest changes. */
 int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset);
 
-/* overlap_test.c: whether two arrays, or with A the same as B the rows of one, are apart. */
-int lo_test_apart(lo_emitter *e, const lo_array *a, const lo_array *b);
+/* The registers of a range that all the rows of an array lie in, if HOLDS is true. */
+typedef struct lo_hull {
+  bool known;
+  int holds, start, end;
+} lo_hull;
+
+/* overlap_test.c: whether two arrays, or with A the same as B the rows of one, are apart.  HULLS
+   has an element for each array, in which one test leaves what it found for the next. */
+int lo_test_apart(lo_emitter *e, const lo_array *a, const lo_array *b, lo_hull *hulls);
 
 /* runtime_test.c: put the test and the set-up before what has been emitted, and finish the code. */
 bool lo_finish_code(lo_emitter *e, lo_poly_list trip_tests);

@@ -117,22 +117,38 @@ static int or_row_by_row(lo_emitter *e, int quickly, const lo_array *a, const lo
   return value_of(e, apart);
 }
 
-int lo_test_apart(lo_emitter *e, const lo_array *a, const lo_array *b) {
+/* Whether each of ROWS is apart from PLAIN, which their hull may say without a pass over them. */
+static int rows_apart_from(lo_emitter *e, const lo_array *rows, const lo_hull *hull,
+                           const lo_array *plain) {
+  const lo_type *boolean = e->nest->region->boolean_type;
+  range whole = range_from(e, plain, lo_value_ahead(e, plain->base)), row;
+  int apart = variable_of(e, lo_constant(e, boolean, 1));
+  lo_scope_mark scope = {0};
+  if (hull->known) {
+    int quickly =
+        lo_binary(e, LO_OP_AND, hull->holds, are_apart(e, whole, (range){hull->start, hull->end}));
+    scope = lo_open_if(e, lo_pure(e, lo_instruction_of(LO_OP_NOT, quickly, -1), boolean));
+  }
+  lo_counted_loop loop = for_rows(e, rows, -1, &row);
+  update(e, apart, LO_OP_AND, are_apart(e, whole, row));
+  end_rows(e, &loop);
+  if (hull->known)
+    lo_close_if(e, scope);
+  return value_of(e, apart);
+}
+
+int lo_test_apart(lo_emitter *e, const lo_array *a, const lo_array *b, lo_hull *hulls) {
   if (!a->table && !b->table) {
     range first = range_from(e, a, lo_value_ahead(e, a->base));
     return are_apart(e, first, range_from(e, b, lo_value_ahead(e, b->base)));
   }
   if (!a->table || !b->table) {
-    const lo_array *plain = a->table ? b : a;
-    range whole = range_from(e, plain, lo_value_ahead(e, plain->base)), row;
-    int apart = variable_of(e, lo_constant(e, e->nest->region->boolean_type, 1));
-    lo_counted_loop loop = for_rows(e, a->table ? a : b, -1, &row);
-    update(e, apart, LO_OP_AND, are_apart(e, whole, row));
-    end_rows(e, &loop);
-    return value_of(e, apart);
+    const lo_array *rows = a->table ? a : b;
+    return rows_apart_from(e, rows, &hulls[rows - e->nest->arrays], a->table ? b : a);
   }
   int quickly = 0, other = 0;
   range first = whole_range(e, a, a == b, &quickly);
+  hulls[a - e->nest->arrays] = (lo_hull){true, quickly, first.start, first.end};
   if (a != b) {
     range second = whole_range(e, b, false, &other);
     quickly = lo_binary(e, LO_OP_AND, lo_binary(e, LO_OP_AND, quickly, other),

@@ -304,13 +304,14 @@ static void reserve_values(tester *t) {
 
 static bool test_overlaps(tester *t) {
   const lo_array *arrays = t->nest->arrays;
+  lo_hull *hulls = LO_NEW(t->e->arena, lo_hull, t->nest->array_count);
   int count = 0;
   for (int i = 0; i < t->nest->array_count; i++)
     for (int j = 0; j <= i; j++) {
       lo_overlap overlap = lo_nest_overlap(t->nest, i, j);
       if (i == j ? arrays[i].table && arrays[i].written
                  : overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_TYPED) {
-        demand(t, lo_test_apart(t->e, &arrays[i], &arrays[j]));
+        demand(t, lo_test_apart(t->e, &arrays[i], &arrays[j], hulls));
         require(t);
         count++;
       }
