@@ -112,9 +112,10 @@ private:
 
   // End the block with a test, and go on in a new one for when it is true.
   void branch(tree condition, profile_probability likelihood) {
-    // GCC finds a loop's trip count only if the comparison stands in the branch itself.
+    // GCC finds a loop's trip count only if the comparison stands in the branch itself.  The life
+    // of a value that crosses an abnormal edge must not be lengthened.
     gimple *test = TREE_CODE(condition) == SSA_NAME ? SSA_NAME_DEF_STMT(condition) : nullptr;
-    if (test && is_gimple_assign(test) &&
+    if (test && is_gimple_assign(test) && !stmt_references_abnormal_ssa_name(test) &&
         TREE_CODE_CLASS(gimple_assign_rhs_code(test)) == tcc_comparison &&
         INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_rhs1(test))))
       append(gimple_build_cond(gimple_assign_rhs_code(test), gimple_assign_rhs1(test),
