@@ -46,7 +46,8 @@ typedef struct lo_plan {
   unsigned applied; /* set of lo_transform, here and below */
 } lo_plan;
 
-/* For each loop that subscripts a variable, how many of its values are kept at once; 0 for one. */
+/* For each loop that subscripts a variable, how many of its values are kept at once: a power of
+   two, or 0 for one. */
 typedef struct lo_storage {
   int64_t sizes[LO_MAX_LOOPS];
 } lo_storage;

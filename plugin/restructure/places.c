@@ -26,6 +26,7 @@ static const lo_poly *buffer_offset(lo_emitter *e, int array, const lo_call *cal
     int64_t size = sizes[loop];
     if (!size)
       continue;
+    e->failed |= (size & (size - 1)) != 0;
     const lo_poly *count = call->counters[loop];
     const lo_poly *first = counter ? lo_poly_substitute(e->arena, count, counter, lower) : count;
     const lo_poly *start = lo_bind(

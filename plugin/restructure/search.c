@@ -146,8 +146,9 @@ static const lo_plan *fuse_greedily(lo_planner *p, lo_scope scope, lo_loop_set f
 static const lo_plan *strip(lo_planner *p, lo_scope scope, lo_loop_set loops) {
   lo_loop_set allowed = 0;
   int panel = panel_in(p, scope, &allowed);
-  int64_t long_size =
-      panel < 0 ? LO_LONG_STRIP : PANEL_ROW_BYTES / p->nest->arrays[panel].type->size;
+  int64_t long_size = panel < 0 ? LO_LONG_STRIP : PANEL_ROW_BYTES;
+  for (int bytes = 1; panel >= 0 && bytes < p->nest->arrays[panel].type->size; bytes *= 2)
+    long_size /= 2;
   int64_t short_size = panel >= 0 && __builtin_popcount(loops) == 2 ? PANEL_ROWS : LO_SHORT_STRIP;
   const lo_plan *best = NULL;
   for (int along = LO_MAX_LOOPS - 1; !(loops & ~allowed) && along >= 0; along--) {
