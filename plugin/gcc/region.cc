@@ -8,6 +8,10 @@ namespace {
 // How far the arithmetic that leads to a value is followed outside the nest.
 enum { OUTSIDE_DEPTH = 6 };
 
+bool is_gccs_conversion(gassign *assign) {
+  return CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(assign)) && !gimple_has_location(assign);
+}
+
 // NOLINTBEGIN(misc-no-recursion): as deep as the nest, as one reference, or as OUTSIDE_DEPTH.
 class copier {
 public:
@@ -299,6 +303,23 @@ private:
     return number;
   }
 
+  // The pointer that INTEGER is, with offsets added to it, or -1.
+  int pointer_behind(tree integer, int depth = 0) {
+    gassign *definition = TREE_CODE(integer) == SSA_NAME && depth < OUTSIDE_DEPTH
+                              ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(integer))
+                              : nullptr;
+    if (!definition || !types_compatible_p(TREE_TYPE(integer), sizetype))
+      return -1;
+    tree first = gimple_assign_rhs1(definition);
+    if (is_gccs_conversion(definition) && POINTER_TYPE_P(TREE_TYPE(first)))
+      return operand_of(first);
+    for (int i = 1; i <= 2 && gimple_assign_rhs_code(definition) == PLUS_EXPR; i++)
+      if (int pointer = pointer_behind(gimple_op(definition, i), depth + 1); pointer >= 0)
+        return add_operation(POINTER_PLUS_EXPR, ptr_type_node,
+                             {pointer, operand_of(gimple_op(definition, 3 - i))});
+    return -1;
+  }
+
   int copy_assignment(gassign *assign) {
     if (tree reference = reference_of(assign))
       return copy_access(assign, reference);
@@ -307,6 +328,11 @@ private:
          second = gimple_assign_rhs2(assign);
     if (code == VIEW_CONVERT_EXPR)
       return add_operation(code, type, {operand_of(TREE_OPERAND(first, 0))});
+    // GCC 16 makes a pointer sum in integers when it moves one out of a condition.  The user's own
+    // integer arithmetic is left opaque, since it might lead into another object.
+    if (is_gccs_conversion(assign) && POINTER_TYPE_P(type))
+      if (int pointer = pointer_behind(first); pointer >= 0)
+        return add_operation(NOP_EXPR, type, {pointer});
     if (gimple_assign_single_p(assign))
       return add_operation(
           NOP_EXPR, type,
