@@ -19,14 +19,14 @@ LOOP(factor_through_pointer) {
 }
 
 LOOP(many_pointers) {
-  T *e = a + n + 1, *f = b + n + 2;
+  T *e = a + n + 1, *f = b + n + 2, *g = c + n + 3;
   __asm__(""
-          : "+r"(e), "+r"(f));
+          : "+r"(e), "+r"(f), "+r"(g));
   for (int i = 0; i < n; i++) { /* { dg-if !+no-* dg-loop applied version vectorized yes } */
     a[i] ^= e[i];
     b[i] ^= f[i];
-    c[i] ^= e[i] + 1;
-    d[i] ^= f[i] + 1;
+    c[i] ^= e[i] + g[i];
+    d[i] ^= f[i] + g[i];
   }
 }
 
