@@ -95,13 +95,17 @@ bool calls_itself(function *fn) {
 }
 
 // Whoever has GCC warn of large frames or objects has no room for buffers.  Nor has a recursive
-// function, whose frame may be on the stack any number of times.
+// function, whose frame may be on the stack any number of times.  A frame smaller than a page has
+// no room for the registers that jamming spills either.
 lo_policy policy_of(function *fn, const lo_options *options) {
-  enum { AMPLE = 16 * LO_MAX_STACK_BYTES };
-  bool tight = warn_frame_larger_than_size < AMPLE || warn_stack_usage < AMPLE ||
-               warn_larger_than_size < AMPLE || calls_itself(fn);
-  unsigned buffered = LO_TRANSFORM_BIT(EXPAND) | LO_TRANSFORM_BIT(PACK);
-  return {options->transforms & ~(tight ? buffered : 0), options->ignore_cost};
+  enum { AMPLE = 16 * LO_MAX_STACK_BYTES, PAGE = 4096 };
+  HOST_WIDE_INT frame = std::min(warn_frame_larger_than_size, warn_stack_usage);
+  unsigned transforms = options->transforms;
+  if (frame < AMPLE || warn_larger_than_size < AMPLE || calls_itself(fn))
+    transforms &= ~(LO_TRANSFORM_BIT(EXPAND) | LO_TRANSFORM_BIT(PACK));
+  if (frame < PAGE)
+    transforms &= ~LO_TRANSFORM_BIT(JAM);
+  return {transforms, options->ignore_cost};
 }
 
 // Pragmas and attributes say how a loop is to be compiled, and so bind the loops around it too.
