@@ -13,8 +13,9 @@ __attribute__((noipa)) void multiply(values &c, const values &a, const values &b
         c[i * n + j] += a[i * n + k] * b[k * n + j];
 }
 
+/* GCC 15 leaves this loop's test at its top, so the bases are not sure to be loaded. */
 __attribute__((noipa)) void grow(values &stock, values &sales, const values &rate) {
-  for (size_t i = 0; i < stock.size() - 1; i++) { /* { dg-loop applied reorder vectorized yes } */
+  for (size_t i = 0; i < stock.size() - 1; i++) { /* { dg-if !gcc==15 dg-loop applied reorder vectorized yes } */
     stock[i] *= rate[i];
     sales[i] += stock[i + 1];
   }
