@@ -180,6 +180,21 @@ static bool is_computed(const tester *t, int value) {
   return t->computed[t->nest->stand_ins[value]];
 }
 
+/* The source might not have reached V.  If it could overflow here, GCC would infer that its
+   operands are small, and might cut short a loop around the nest. */
+static bool compute_wrapping(lo_emitter *e, const lo_value *v, lo_instruction instruction) {
+  if (!v->may_trap || v->type->kind != LO_TYPE_INTEGER ||
+      (v->op != LO_OP_ADD && v->op != LO_OP_SUB && v->op != LO_OP_MUL && v->op != LO_OP_NEGATE))
+    return false;
+  const lo_type *type = v->type->wrapping;
+  int a = lo_convert(e, type, instruction.args[0]);
+  int wrapped = v->op == LO_OP_NEGATE
+                    ? lo_binary(e, LO_OP_SUB, lo_constant(e, type, 0), a)
+                    : lo_binary(e, v->op, a, lo_convert(e, type, instruction.args[1]));
+  lo_assign(e, &e->outside, instruction.result, lo_convert(e, v->type, wrapped));
+  return true;
+}
+
 static bool compute_value(tester *t, int value) {
   lo_emitter *e = t->e;
   const lo_value *v = &t->nest->region->values[value];
@@ -197,7 +212,8 @@ static bool compute_value(tester *t, int value) {
   }
   instruction.source = instruction.at = v;
   instruction.result = e->ahead[value];
-  lo_append(e, &e->outside, instruction, NULL);
+  if (!compute_wrapping(e, v, instruction))
+    lo_append(e, &e->outside, instruction, NULL);
   return t->computed[value] = true;
 }
 
