@@ -69,6 +69,9 @@ static bool pass_through_memory(divider *d, int value, int first) {
       store->loop != node->loop || store->domain.bounds != node->domain.bounds ||
       overwritten(d, d->roots[first], c->users & ~LO_STATEMENT_BIT(first)))
     return false;
+  /* A load would be made by that store, so its place must last until then. */
+  if (node->op == LO_OP_LOAD && overwritten(d, value, LO_STATEMENT_BIT(first)))
+    return false;
   c->via = store->access;
   c->writer = first;
   return true;
