@@ -84,7 +84,11 @@ inline auto source_line(const char *file, int line) {
 enum optab_subtype { optab_default, optab_scalar, optab_vector };
 bool target_supports_op_p(tree, tree_code, optab_subtype);
 
+#ifdef TARGET_MMX_WITH_SSE
 constexpr bool clears_half_vectors = BUILDING_GCC_MAJOR >= 14;
+#else
+constexpr bool clears_half_vectors = true;
+#endif
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
 
 // Whether the command line switches the loop vectorizer on or off by name.
@@ -103,6 +107,10 @@ inline bool vectorizer_was_chosen() {
 inline void silence(gimple *statement) {
   // suppress_warning would silence everything else at the same location too.
   statement->no_warning = true;
+}
+
+inline void silence(class loop *loop) {
+  loop->warned_aggressive_loop_optimizations = true;
 }
 
 inline void silence(tree expression) {

@@ -195,6 +195,9 @@ private:
     }
     original->count = entered - block->count;
     scale_bbs_frequencies(body.data(), int(body.size()), original->count.probability_in(entered));
+    // GCC may copy the original for a way of failing the test that the source's bounds rule out.
+    for (basic_block old : body)
+      silence(old->loop_father);
     if (count_versions) {
       count_version(original, 0);
       count_version(block, 1);
@@ -229,6 +232,7 @@ private:
     make_single_succ_edge(block, inner->header, EDGE_FALLTHRU);
     block = inner->header;
     inner->safelen = int(head.constant);
+    silence(inner);
     inner->dont_vectorize = head.role == LO_ROLE_LEFT_OVER || head.role == LO_ROLE_SCALAR;
     // A length that no vector has stops GCC from vectorizing the remainder, where it would use half
     // of each register and compute on whatever is in the other half.

@@ -129,6 +129,7 @@ private:
 };
 
 loop_copies copies_before_vectorizer;
+bool has_new_loops;
 
 // These two stand on either side of GCC's vectorizer.
 class watch_pass : public gimple_opt_pass {
@@ -154,12 +155,25 @@ public:
         publish_function(context);
         return 0U;
       });
+    has_new_loops = !state_of(fn).made.locations.empty();
     silence_derived_accesses(fn, state_of(fn).made.locations);
     unsigned todo =
         shorten_full_masks(fn, state_of(fn).made.vector_loops, copies_before_vectorizer);
     functions.erase(DECL_UID(fn->decl));
     lo_arena_release(&passing_arena);
     return todo;
+  }
+};
+
+// After the vectorizer of straight code.
+class half_vector_pass : public gimple_opt_pass {
+public:
+  half_vector_pass() : gimple_opt_pass(describe_pass("loopopt-halves", PROP_ssa), g) {}
+
+  unsigned execute(function *fn) override {
+    if (std::exchange(has_new_loops, false))
+      fill_half_vectors(fn);
+    return 0;
   }
 };
 
@@ -181,6 +195,7 @@ void register_passes() {
                 pass_table[id].movable && unit.options.at_ssa ? "ssa" : "loopinit");
   insert_pass(new watch_pass, PASS_POS_INSERT_BEFORE, "vect");
   insert_pass(new outcome_pass, PASS_POS_INSERT_AFTER, "vect");
+  insert_pass(new half_vector_pass, PASS_POS_INSERT_AFTER, "slp");
 }
 
 bool may_transform(pass_context &context, const char *what, location_t location) {
