@@ -89,6 +89,7 @@ constexpr bool clears_half_vectors = BUILDING_GCC_MAJOR >= 14;
 #else
 constexpr bool clears_half_vectors = true;
 #endif
+constexpr bool keeps_vector_roundings = BUILDING_GCC_MAJOR >= 14;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
 
 // Whether the command line switches the loop vectorizer on or off by name.

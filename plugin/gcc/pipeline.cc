@@ -166,13 +166,13 @@ public:
 };
 
 // After the vectorizer of straight code.
-class half_vector_pass : public gimple_opt_pass {
+class vector_fault_pass : public gimple_opt_pass {
 public:
-  half_vector_pass() : gimple_opt_pass(describe_pass("loopopt-halves", PROP_ssa), g) {}
+  vector_fault_pass() : gimple_opt_pass(describe_pass("loopopt-faults", PROP_ssa), g) {}
 
   unsigned execute(function *fn) override {
     if (std::exchange(has_new_loops, false))
-      fill_half_vectors(fn);
+      avoid_vector_faults(fn);
     return 0;
   }
 };
@@ -195,7 +195,7 @@ void register_passes() {
                 pass_table[id].movable && unit.options.at_ssa ? "ssa" : "loopinit");
   insert_pass(new watch_pass, PASS_POS_INSERT_BEFORE, "vect");
   insert_pass(new outcome_pass, PASS_POS_INSERT_AFTER, "vect");
-  insert_pass(new half_vector_pass, PASS_POS_INSERT_AFTER, "slp");
+  insert_pass(new vector_fault_pass, PASS_POS_INSERT_AFTER, "slp");
 }
 
 bool may_transform(pass_context &context, const char *what, location_t location) {

@@ -327,6 +327,28 @@ static int safe_lanes(const writer *w, const lo_plan *kernel) {
   return kernel->vector && (alone || consecutive) ? kernel->safe_lanes : 0;
 }
 
+static bool are_neighbours(const lo_place *a, const lo_place *b) {
+  int64_t gap = 0;
+  return a->node->access->array == b->node->access->array &&
+         lo_poly_gap(a->offset, b->offset, &gap);
+}
+
+/* If results that lie side by side, or several sums, share a vector, one vector iteration may be
+   fewer iterations than a vector has lanes.  GCC then still fills whole vectors from neighbours
+   that move by a run-time stride, and so reads iterations that do not exist. */
+static bool invites_reading_ahead(const writer *w) {
+  bool strided = false, shared = false;
+  for (int i = 0; i < w->places.count; i++)
+    for (int j = 0; j < i; j++) {
+      const lo_place *a = &w->places.items[i], *b = &w->places.items[j];
+      bool neighbours = are_neighbours(a, b);
+      strided |= neighbours && a->read && b->read &&
+                 !lo_poly_is_constant(lo_poly_coefficient(w->e->arena, a->offset, w->counter));
+      shared |= a->written && b->written && (neighbours || (!a->moves && !b->moves));
+    }
+  return strided && shared;
+}
+
 static void keep_in_registers(writer *w) {
   lo_emitter *e = w->e;
   for (int at = 0; at < w->places.count; at++) {
@@ -385,8 +407,9 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
     head->minor =
         (kernel->jam_count && !part->unrolled) ||
         e->nest->arrays[lo_statement_store(runs[count - 1].statement)->access->array].is_panel;
+    bool vector = kernel->vector && !invites_reading_ahead(&w);
     head->role = kernel->few || part->edge ? LO_ROLE_LEFT_OVER
-                 : kernel->vector          ? LO_ROLE_VECTOR
+                 : vector                  ? LO_ROLE_VECTOR
                                            : LO_ROLE_SCALAR;
     for (int r = 0; r < count; r++)
       head->loops |= LO_LOOP_BIT(runs[r].statement->loop);
