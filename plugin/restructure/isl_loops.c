@@ -278,7 +278,11 @@ lo_reason lo_validate_and_emit(lo_emitter *e, const lo_choice *choice, lo_domain
   isl_ctx_set_max_operations(ctx, OPERATION_QUOTA);
   lo_isl m;
   lo_isl_start(&m, ctx, choice, facts, false);
-  isl_bool valid = lo_isl_validate(&m, choice, facts);
+  /* Under contradictory facts every plan is valid, and its code is empty. */
+  isl_set *context = lo_isl_context(&m, facts);
+  bool never = isl_set_is_empty(context) == isl_bool_true;
+  isl_set_free(context);
+  isl_bool valid = never ? isl_bool_false : lo_isl_validate(&m, choice, facts);
   lo_isl_finish(&m);
   if (valid == isl_bool_true) {
     lo_isl_start(&m, ctx, choice, facts, true);
@@ -298,6 +302,8 @@ lo_reason lo_validate_and_emit(lo_emitter *e, const lo_choice *choice, lo_domain
   isl_ctx_free(ctx);
   if (exhausted)
     return LO_REASON_QUOTA;
+  if (never)
+    return LO_REASON_UNPROFITABLE;
   if (valid != isl_bool_true || error != isl_error_none)
     return LO_REASON_PLAN_REJECTED;
   return e->failed ? LO_REASON_TOO_LARGE : LO_REASON_NONE;
