@@ -124,7 +124,8 @@ def table_row(function: Function, seed: int) -> list[str]:
             f'  "{name}", {seed}U, (void (*)(void))reference_{name}, (void (*)(void)){name},',
             f"  call_{name}, probe_{name}, {braces(powers(style))},",
             f"  {braces([style.fixed.get(size, 0) for size in tree.SIZES])},",
-            f"  {style.signed:d}, {style.bound_may_alias():d}, {len(style.arrays)}, {{",
+            f"  {style.may_be_negative():d}, {style.bound_may_alias():d},",
+            f"  {len(style.arrays)}, {{",
             *(array_row(function, array) for array in style.arrays.values()), "}};"]
 
 

@@ -102,6 +102,12 @@ class Style:
             ring.layout = "RING"
         return arrays
 
+    def may_be_negative(self) -> bool:
+        """An unsigned subscript makes the whole offset of a flat array unsigned."""
+        return self.signed and not any(
+            len(tree.subscripts(r)) > 1 and "u32" in tree.names(r)
+            for r, _ in tree.references(self.body))
+
     def bound_may_alias(self) -> bool:
         """Whether the driver will notice every access that a changed bound sends astray."""
         return self.bound_in_memory and all(
