@@ -309,18 +309,20 @@ static lo_run *list_runs(lo_emitter *e, const lo_kernel_part *part, const lo_cal
   return runs;
 }
 
+static bool is_consecutive(const writer *w, const lo_place *place) {
+  const lo_poly *stride = lo_poly_coefficient(w->e->arena, place->offset, w->counter);
+  return lo_poly_is_constant(stride) && lo_poly_at(stride, 0) == place->node->type->size;
+}
+
 /* The compiler keeps the order of accesses that it is told are safe, unless it can group them,
    which it does to those that are not consecutive. */
 static int safe_lanes(const writer *w, const lo_plan *kernel) {
   bool consecutive = true, alone = true;
   for (int at = 0; at < w->places.count; at++) {
     const lo_place *place = &w->places.items[at];
-    const lo_poly *stride = lo_poly_coefficient(w->e->arena, place->offset, w->counter);
     bool apart = is_alone(w, at, LO_CONTACT_ACROSS, false);
     alone &= apart;
-    consecutive &= place->moves ? lo_poly_is_constant(stride) &&
-                                      lo_poly_at(stride, 0) == place->node->type->size
-                                : apart;
+    consecutive &= place->moves ? is_consecutive(w, place) : apart;
     if (!place->moves && place->written && !place->in_register && place->kept_in < 0)
       return 0;
   }
@@ -347,6 +349,20 @@ static bool invites_reading_ahead(const writer *w) {
       shared |= a->written && b->written && (neighbours || (!a->moves && !b->moves));
     }
   return strided && shared;
+}
+
+/* GCC makes neighbouring stores that are not consecutive together, at the last of them, and
+   overlooks that this takes one past a store that overwrites it in a later iteration. */
+static bool invites_late_stores(const writer *w) {
+  for (int i = 0; i < w->places.count; i++) {
+    const lo_place *a = &w->places.items[i];
+    if (!a->written || !a->moves || is_consecutive(w, a) || is_alone(w, i, LO_CONTACT_ACROSS, true))
+      continue;
+    for (int j = 0; j < w->places.count; j++)
+      if (j != i && w->places.items[j].written && are_neighbours(a, &w->places.items[j]))
+        return true;
+  }
+  return false;
 }
 
 static void keep_in_registers(writer *w) {
@@ -407,7 +423,7 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
     head->minor =
         (kernel->jam_count && !part->unrolled) ||
         e->nest->arrays[lo_statement_store(runs[count - 1].statement)->access->array].is_panel;
-    bool vector = kernel->vector && !invites_reading_ahead(&w);
+    bool vector = kernel->vector && !invites_reading_ahead(&w) && !invites_late_stores(&w);
     head->role = kernel->few || part->edge ? LO_ROLE_LEFT_OVER
                  : vector                  ? LO_ROLE_VECTOR
                                            : LO_ROLE_SCALAR;
