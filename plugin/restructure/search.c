@@ -188,8 +188,12 @@ static const lo_plan *distribute(lo_planner *p, lo_scope scope, lo_loop_set shar
       ties |= (users & parts[i]) && (users & ~parts[i]) ? lo_unbuffered(p, scope, a) : 0;
   }
   count = lo_components(successors, scope.statements, parts);
+  lo_loop_set free = shared & ~opposed_loops(active) & ~scope.stripped, allowed = 0;
+  int panel = panel_in(p, scope, &allowed);
+  if (panel >= 0 && lo_unbuffered(p, scope, panel))
+    free &= allowed;
   if (count > 1)
-    return fuse_greedily(p, scope, shared & ~opposed_loops(active) & ~scope.stripped, parts, count);
+    return fuse_greedily(p, scope, free, parts, count);
   ties &= shared;
   return ties && !(ties & opposed_loops(active)) ? strip(p, scope, ties) : NULL;
 }
