@@ -24,13 +24,6 @@ static lo_contact contact(const writer *w, int a, int b) {
   return w->places.contacts[a * w->places.count + b];
 }
 
-static bool is_alone(const writer *w, int place, lo_contact least, bool writers_only) {
-  for (int other = 0; other < w->places.count; other++)
-    if (contact(w, place, other) >= least && (!writers_only || w->places.items[other].written))
-      return false;
-  return true;
-}
-
 static int home_of(lo_emitter *e, int array, bool in_register) {
   if (e->homes[array] >= 0)
     return e->homes[array];
@@ -130,7 +123,8 @@ static int load(writer *w, int at, int address, int when) {
   int variable = variable_for(w, place);
   place->speculated = when >= 0;
   when = place->always_used || variable >= 0 ? -1 : when;
-  bool invariant = !place->moves && !place->written && is_alone(w, at, LO_CONTACT_ACROSS, true) &&
+  bool invariant = !place->moves && !place->written &&
+                   lo_is_alone(&w->places, at, LO_CONTACT_ACROSS, true) &&
                    (when < 0 || !e->facts[when].varies);
   lo_instruction instruction = variable >= 0 ? lo_instruction_of(LO_OP_COPY, variable, -1)
                                              : access_to(w, place, LO_OP_LOAD, address);
@@ -148,8 +142,8 @@ static void store(writer *w, int at, const lo_node *node, int address, int value
   lo_place *place = &w->places.items[at];
   const lo_array *array = &e->nest->arrays[node->access->array];
   int variable = variable_for(w, place);
-  if (when >= 0 &&
-      (variable >= 0 || (place->always_written && is_alone(w, at, LO_CONTACT_IDLE, true)))) {
+  if (when >= 0 && (variable >= 0 || (place->always_written &&
+                                      lo_is_alone(&w->places, at, LO_CONTACT_IDLE, true)))) {
     value = lo_select(e, when, value, load(w, at, address, -1));
     when = -1;
   }
@@ -176,7 +170,7 @@ static void store(writer *w, int at, const lo_node *node, int address, int value
       w->places.items[other].value = -1;
   /* What is known where the store does not happen is still good. */
   bool known = when >= 0 && place->value >= 0 && place->value_when < 0 &&
-               is_alone(w, at, LO_CONTACT_IDLE, true);
+               lo_is_alone(&w->places, at, LO_CONTACT_IDLE, true);
   place->value = known ? lo_select(e, when, value, place->value) : value;
   place->value_when = known ? -1 : when;
 }
@@ -309,68 +303,12 @@ static lo_run *list_runs(lo_emitter *e, const lo_kernel_part *part, const lo_cal
   return runs;
 }
 
-static bool is_consecutive(const writer *w, const lo_place *place) {
-  const lo_poly *stride = lo_poly_coefficient(w->e->arena, place->offset, w->counter);
-  return lo_poly_is_constant(stride) && lo_poly_at(stride, 0) == place->node->type->size;
-}
-
-/* The compiler keeps the order of accesses that it is told are safe, unless it can group them,
-   which it does to those that are not consecutive. */
-static int safe_lanes(const writer *w, const lo_plan *kernel) {
-  bool consecutive = true, alone = true;
-  for (int at = 0; at < w->places.count; at++) {
-    const lo_place *place = &w->places.items[at];
-    bool apart = is_alone(w, at, LO_CONTACT_ACROSS, false);
-    alone &= apart;
-    consecutive &= place->moves ? is_consecutive(w, place) : apart;
-    if (!place->moves && place->written && !place->in_register && place->kept_in < 0)
-      return 0;
-  }
-  return kernel->vector && (alone || consecutive) ? kernel->safe_lanes : 0;
-}
-
-static bool are_neighbours(const lo_place *a, const lo_place *b) {
-  int64_t gap = 0;
-  return a->node->access->array == b->node->access->array &&
-         lo_poly_gap(a->offset, b->offset, &gap);
-}
-
-/* If results that lie side by side, or several sums, share a vector, one vector iteration may be
-   fewer iterations than a vector has lanes.  GCC then still fills whole vectors from neighbours
-   that move by a run-time stride, and so reads iterations that do not exist. */
-static bool invites_reading_ahead(const writer *w) {
-  bool strided = false, shared = false;
-  for (int i = 0; i < w->places.count; i++)
-    for (int j = 0; j < i; j++) {
-      const lo_place *a = &w->places.items[i], *b = &w->places.items[j];
-      bool neighbours = are_neighbours(a, b);
-      strided |= neighbours && a->read && b->read &&
-                 !lo_poly_is_constant(lo_poly_coefficient(w->e->arena, a->offset, w->counter));
-      shared |= a->written && b->written && (neighbours || (!a->moves && !b->moves));
-    }
-  return strided && shared;
-}
-
-/* GCC makes neighbouring stores that are not consecutive together, at the last of them, and
-   overlooks that this takes one past a store that overwrites it in a later iteration. */
-static bool invites_late_stores(const writer *w) {
-  for (int i = 0; i < w->places.count; i++) {
-    const lo_place *a = &w->places.items[i];
-    if (!a->written || !a->moves || is_consecutive(w, a) || is_alone(w, i, LO_CONTACT_ACROSS, true))
-      continue;
-    for (int j = 0; j < w->places.count; j++)
-      if (j != i && w->places.items[j].written && are_neighbours(a, &w->places.items[j]))
-        return true;
-  }
-  return false;
-}
-
 static void keep_in_registers(writer *w) {
   lo_emitter *e = w->e;
   for (int at = 0; at < w->places.count; at++) {
     lo_place *place = &w->places.items[at];
     if (place->moves || place->in_register || !place->always_written ||
-        !is_alone(w, at, LO_CONTACT_ACROSS, false))
+        !lo_is_alone(&w->places, at, LO_CONTACT_ACROSS, false))
       continue;
     int first =
         place->node->op == LO_OP_LOAD || place->node->when >= 0
@@ -419,11 +357,12 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
   if (lower) {
     keep_in_registers(&w);
     lo_instruction *head = &e->inside.items[0];
-    head->constant = safe_lanes(&w, kernel);
+    lo_loop_accesses accesses = {e->arena, w.places, w.counter};
+    head->constant = lo_safe_lanes(&accesses, kernel);
     head->minor =
         (kernel->jam_count && !part->unrolled) ||
         e->nest->arrays[lo_statement_store(runs[count - 1].statement)->access->array].is_panel;
-    bool vector = kernel->vector && !invites_reading_ahead(&w) && !invites_late_stores(&w);
+    bool vector = kernel->vector && !lo_misleads_vectorizer(&accesses);
     head->role = kernel->few || part->edge ? LO_ROLE_LEFT_OVER
                  : vector                  ? LO_ROLE_VECTOR
                                            : LO_ROLE_SCALAR;

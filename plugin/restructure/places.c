@@ -160,3 +160,11 @@ lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int
     find_contacts(e, &places, kernel, runs, run_count, counter);
   return places;
 }
+
+bool lo_is_alone(const lo_places *places, int place, lo_contact least, bool writers_only) {
+  for (int other = 0; other < places->count; other++)
+    if (places->contacts[place * places->count + other] >= least &&
+        (!writers_only || places->items[other].written))
+      return false;
+  return true;
+}

@@ -45,5 +45,16 @@ const lo_poly *lo_for_call(const lo_emitter *e, const lo_poly *poly, const lo_ca
 /* COUNTER is the loop's symbol and LOWER its first value, or 0 and NULL outside a loop. */
 lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int run_count,
                          int counter, const lo_poly *lower);
+bool lo_is_alone(const lo_places *places, int place, lo_contact least, bool writers_only);
+
+/* lanes.c */
+typedef struct lo_loop_accesses {
+  lo_arena *arena;
+  lo_places places;
+  int counter;
+} lo_loop_accesses;
+
+int lo_safe_lanes(const lo_loop_accesses *loop, const lo_plan *kernel);
+bool lo_misleads_vectorizer(const lo_loop_accesses *loop);
 
 #endif
