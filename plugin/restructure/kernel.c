@@ -7,8 +7,9 @@
    to touch the same place.  Arithmetic that could trap runs in every iteration, but gets zeros, and
    a divisor of one, where its condition is false; those raise nothing:
 
-       if (b[i] > 0) a[i] += b[i]*c[i];      p = b[i] > 0;  t = (p ? a[i] : 0) + (p ? b[i] : 0) * (p
-   ? c[i] : 0); if (p) a[i] = t; */
+       if (b[i] > 0)            p = b[i] > 0;
+         a[i] += b[i]*c[i];     t = (p ? a[i] : 0) + (p ? b[i] : 0) * (p ? c[i] : 0);
+                                if (p) a[i] = t; */
 #include "places.h"
 
 typedef struct writer {
