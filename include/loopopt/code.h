@@ -57,8 +57,8 @@ typedef struct lo_outcome {
   lo_poly_list trip_tests; /* that the loops are long enough to gain */
 } lo_outcome;
 
-/* Plan NEST, validate the plan and generate its code.  CORRUPT spoils the plan first, for tests. */
-lo_outcome lo_restructure(const lo_nest *nest, lo_policy policy, bool corrupt);
+/* Validate CHOICE's plan and generate its code.  CORRUPT spoils the plan first, for tests. */
+lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt);
 
 /* Put the outline of the new nest and its run-time tests into REPORT. */
 void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_report *report);

@@ -6,6 +6,9 @@
 
 enum { LO_MAX_JAMS = 2, LO_MAX_STACK_BYTES = 64 * 1024 };
 
+/* What a plan must be estimated to gain. */
+#define LO_LEAST_GAIN 1.25
+
 typedef enum lo_plan_kind {
   LO_PLAN_KERNEL,   /* an innermost loop, or with LOOP -1 statements that run once */
   LO_PLAN_LOOP,     /* the child, for each count of LOOP */

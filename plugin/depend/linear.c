@@ -119,14 +119,43 @@ static void reduce_equality(solver *s, int which) {
     if (pivot.at[c] && (!least || llabs(pivot.at[c]) < llabs(pivot.at[least])))
       least = c;
   bool unit = llabs(pivot.at[least]) == 1;
-  for (int r = 0; r < s->count; r++) {
+  for (int r = s->count - 1; r >= 0; r--) {
     lo_row *row = &s->rows[r];
     int64_t factor = row->at[least];
     for (int c = !unit; factor && c < s->width; c++)
       if (pivot.at[c] && (unit || c != least))
         row->lost |= !accumulate(&row->at[c], -factor, pivot.at[c] / pivot.at[least]);
+    if (factor && !normalize(s, row))
+      drop_row(s, r);
   }
-  normalize_all(s);
+}
+
+/* An unknown that is bounded on one side only can satisfy all its rows, whatever the others are.
+   Most rows go this way, so each is reduced to the signs of its coefficients. */
+static void drop_slack_rows(solver *s) {
+  _Static_assert(LO_SYSTEM_COLUMNS <= 64, "a set of columns is one word");
+  uint64_t above[LO_SYSTEM_ROWS], below[LO_SYSTEM_ROWS];
+  for (int r = 0; r < s->count; r++) {
+    above[r] = below[r] = 0;
+    for (int c = 1; c < s->width; c++)
+      if (s->rows[r].at[c])
+        *(s->rows[r].at[c] > 0 ? &below[r] : &above[r]) |= (uint64_t)1 << c;
+  }
+  for (;;) {
+    uint64_t any_above = 0, any_below = 0;
+    for (int r = 0; r < s->count; r++) {
+      any_above |= above[r];
+      any_below |= below[r];
+    }
+    if (any_above == any_below)
+      return;
+    for (int r = s->count - 1; r >= 0; r--)
+      if ((above[r] | below[r]) & (any_above ^ any_below)) {
+        drop_row(s, r);
+        above[r] = above[s->count];
+        below[r] = below[s->count];
+      }
+  }
 }
 
 /* The unknown whose elimination is exact, if any is, and makes the fewest rows. */
@@ -206,11 +235,12 @@ lo_answer lo_system_solve(const lo_system *system) {
       equality++;
     if (equality < s.count) {
       reduce_equality(&s, equality);
-    } else {
-      bool exact = true;
-      eliminate(&s, cheapest_column(&s, &exact));
-      s.exact &= exact;
+      continue;
     }
+    drop_slack_rows(&s);
+    bool exact = true;
+    eliminate(&s, cheapest_column(&s, &exact));
+    s.exact &= exact;
   }
   return s.contradiction ? LO_NO : s.exact ? LO_YES : LO_MAYBE;
 }

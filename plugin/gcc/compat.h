@@ -39,6 +39,7 @@
 #include "internal-fn.h"
 #include "tree-cfg.h"
 #include "tree-dfa.h"
+#include "tree-inline.h"
 #include "regs.h"
 #include "function-abi.h"
 #include "tree-cfgcleanup.h"

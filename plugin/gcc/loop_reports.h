@@ -6,12 +6,13 @@
 
 namespace loopopt {
 
-// Call VISIT on FN's loops, each before those inside it, which are skipped if it returns false.
-template <typename Visit> void walk_loops(function *fn, Visit visit) {
-  for (std::vector<class loop *> pending = {loops_for_fn(fn)->tree_root}; !pending.empty();) {
+// Call VISIT on the loops in AROUND, each before those inside it, which are skipped if it returns
+// false.
+template <typename Visit> void walk_loops(class loop *around, Visit visit) {
+  for (std::vector<class loop *> pending = {around}; !pending.empty();) {
     class loop *loop = pending.back();
     pending.pop_back();
-    if (loop_outer(loop) && !visit(loop))
+    if (loop != around && !visit(loop))
       continue;
     size_t start = pending.size();
     for (class loop *inner = loop->inner; inner; inner = inner->next)
@@ -19,6 +20,10 @@ template <typename Visit> void walk_loops(function *fn, Visit visit) {
     std::sort(pending.begin() + long(start), pending.end(),
               [](class loop *a, class loop *b) { return a->num > b->num; });
   }
+}
+
+template <typename Visit> void walk_loops(function *fn, Visit visit) {
+  walk_loops(loops_for_fn(fn)->tree_root, visit);
 }
 
 // Whether the user switched GCC's vectorizer off in the current function.

@@ -58,6 +58,29 @@ edge counted_exit(class loop *loop);
 location_t location_of(class loop *loop);
 bool is_defined_in(const class loop *loop, tree value);
 
+// permission.cc
+// The option that rules restructuring out in the whole function, or null.
+const char *forbidding_option(function *fn);
+lo_policy policy_of(function *fn, const lo_options *options);
+// By loop number.
+std::vector<bool> find_directed_loops(function *fn);
+bool has_excess_precision(const lo_nest *model);
+bool reads_unset_variable(const lo_region *region);
+
+// shares.cc.  Where nests are judged one by one, none is minor and every saving is worth having.
+class time_shares {
+public:
+  time_shares(function *fn, lo_policy policy);
+  // The part of the time in the function's loops that the nest at ROOT takes.
+  double of(const class loop *root) const;
+  bool is_minor(const class loop *root) const;
+  bool is_worth_saving(double share) const;
+
+private:
+  std::vector<double> nests;           // by loop number
+  double total = 0, heaviest_body = 0; // 0 where nests are judged one by one
+};
+
 // emit.cc
 struct new_loop {
   class loop *loop;

@@ -116,6 +116,7 @@ bool gives_way(const lo_loop_report &loop) {
            loop.if_scalar.reason != LO_REASON_COST_MODEL;
   case LO_REASON_EXCESS_PRECISION:
   case LO_REASON_MAYBE_UNSET:
+  case LO_REASON_MINOR_PART:
   case LO_REASON_BISECT_LIMIT:
   case LO_REASON_TOO_LARGE:
   case LO_REASON_QUOTA:

@@ -1,8 +1,7 @@
 /* Plan each variant of a nest, price the nest as it is, and keep the best plan if it pays. */
 #include "planner.h"
 
-/* What a plan must be estimated to gain, and the cycles that its run-time test is taken to cost. */
-#define LEAST_GAIN 1.25
+/* The cycles that a plan's run-time test is taken to cost. */
 #define TEST_CYCLES 10.0
 
 /* The cycles of the nest as the compiler would leave it.  Sets IMPROVABLE unless every innermost
@@ -160,10 +159,10 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
   if (c.best.plan) {
     c.best.gain = as_it_is / (c.best.plan->cost + TEST_CYCLES);
     /* A plan that reorders nothing passes on to the vectorizer what was proved or tested. */
-    if (needs_test(nest) || (!c.best.applied && c.best.gain >= LEAST_GAIN))
+    if (needs_test(nest) || (!c.best.applied && c.best.gain >= LO_LEAST_GAIN))
       c.best.applied |= LO_TRANSFORM_BIT(VERSION);
     if (c.best.applied && !(c.best.applied & ~policy.transforms) &&
-        (policy.ignore_cost || c.best.gain >= LEAST_GAIN))
+        (policy.ignore_cost || c.best.gain >= LO_LEAST_GAIN))
       return c.best;
   }
   return (lo_choice){.reason = why_not(&c, &p, improvable), .gain = c.best.gain};

@@ -1,4 +1,4 @@
-/* Restructure one nest: plan and price, validate, emit. */
+/* Carry out the plan for one nest: validate it, and emit it behind its test. */
 #include "emitter.h"
 
 enum { LEAST_TRIPS = 8, LEAST_TRIANGLE = 12, MOST_VECTOR_TRIPS = 32, SELF_OVERLAPPING_TRIPS = 32 };
@@ -97,11 +97,8 @@ static void spoil(const lo_choice *choice) {
   }
 }
 
-lo_outcome lo_restructure(const lo_nest *nest, lo_policy policy, bool corrupt) {
-  lo_outcome outcome = {.choice = lo_choose_plan(nest, policy)};
-  outcome.reason = outcome.choice.reason;
-  if (outcome.reason)
-    return outcome;
+lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt) {
+  lo_outcome outcome = {.choice = choice};
   if (corrupt)
     spoil(&outcome.choice);
   if (!policy.ignore_cost)
@@ -110,8 +107,8 @@ lo_outcome lo_restructure(const lo_nest *nest, lo_policy policy, bool corrupt) {
   lo_start_emitter(&e, &outcome.choice);
 #ifdef LOOPOPT_HAVE_ISL
   lo_domain tests = {outcome.trip_tests.items, outcome.trip_tests.count};
-  outcome.reason =
-      lo_validate_and_emit(&e, &outcome.choice, lo_domain_meet(nest->arena, nest->facts, tests));
+  outcome.reason = lo_validate_and_emit(
+      &e, &outcome.choice, lo_domain_meet(choice.nest->arena, choice.nest->facts, tests));
 #else
   outcome.reason = LO_REASON_NO_ISL;
 #endif
