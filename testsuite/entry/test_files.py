@@ -9,7 +9,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
-SCHEMA = json.loads((Path(__file__).resolve().parents[2] / "docs/report.schema.json").read_text())
+ROOT = Path(__file__).resolve().parents[2]
+SCHEMA = json.loads((ROOT / "docs/report.schema.json").read_text())
 TYPES = {"object": [dict], "array": [list], "string": [str], "integer": [int], "boolean": [bool],
          "number": [int, float], "null": [type(None)]}
 SOURCE = """int größe[200], b[200][200];
@@ -86,11 +87,15 @@ class Files(unittest.TestCase):
         self.assertEqual([len(self.files("json")), len(self.files("dot"))], [1, 2])
 
     def test_output_does_not_change_the_code(self):
-        self.compile("-O3 -S -o quiet.s")
-        self.compile("-O3 -S -o loud.s +report +listing +json=json/ +dot=dot -fopt-info-vec-all")
-        quiet, loud = (re.sub(r"\.L\w*\d+", ".L", (self.here / name).read_text())
-                       for name in ("quiet.s", "loud.s"))
-        self.assertEqual(quiet, loud)
+        """At -O2 a quiet compilation skips the nests that cannot matter to their function."""
+        weighed = ROOT / "testsuite/loopopt.dg/restructure/whole_function.c"
+        for level, source in ("-O3", "k.c"), ("-O2", weighed):
+            self.compile(f"{level} -S -o quiet.s", source)
+            self.compile(f"{level} -S -o loud.s +report +listing +json=json/ +dot=dot"
+                         " -fopt-info-vec-all", source)
+            quiet, loud = (re.sub(r"\.L\w*\d+", ".L", (self.here / name).read_text())
+                           for name in ("quiet.s", "loud.s"))
+            self.assertEqual(quiet, loud)
 
     def test_unwritable_path(self):
         for key in ("json", "dot"):
