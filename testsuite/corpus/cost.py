@@ -105,11 +105,13 @@ def many_blocks(count: int) -> str:
 
 
 def many_loops(count: int) -> str:
-    """Loops in a row, each of which gains from a change of order."""
+    """Loops in a row, each of which gains from a change of order.  The calls between them end
+    GCC's walks over the stores, whose time would grow with the cube and pass the cap."""
     arrays = "".join(f"float a{k}[1024], b{k}[1024];\n" for k in range(count))
     body = "".join(f"  for (int i = 0; i < 1020; i++) {{\n    a{k}[i] *= c[i];\n"
-                   f"    b{k}[i] += a{k}[i + 1] * c[i];\n  }}\n" for k in range(count))
-    return f"float c[1024];\n{arrays}void f(void) {{\n{body}}}\n"
+                   f"    b{k}[i] += a{k}[i + 1] * c[i];\n  }}\n  step();\n"
+                   for k in range(count))
+    return f"void step(void);\nfloat c[1024];\n{arrays}void f(void) {{\n{body}}}\n"
 
 
 def long_loop(count: int) -> str:
