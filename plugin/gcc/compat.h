@@ -37,6 +37,7 @@
 #include "gimplify.h"
 #include "gimplify-me.h"
 #include "internal-fn.h"
+#include "tree-vector-builder.h"
 #include "tree-cfg.h"
 #include "tree-dfa.h"
 #include "tree-inline.h"

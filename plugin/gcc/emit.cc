@@ -1,6 +1,7 @@
 // Turn the core's instructions into GIMPLE, in front of the original nest.
 #include "compat.h"
 #include "nests.h"
+#include "unit.h"
 
 namespace loopopt {
 namespace {
@@ -61,6 +62,7 @@ public:
     for (int i = 0; i < code.count; i++)
       emit(code.instructions[i]);
     rejoin();
+    prevent_fusing(sums);
     return made;
   }
 
@@ -77,6 +79,7 @@ private:
   std::vector<basic_block> open; // the block that each open IF branches from
   std::vector<int> trips;
   std::vector<new_loop> made;
+  std::vector<gassign *> sums; // and differences, in floating point
 
   tree type_of(int reg) const {
     return static_cast<tree>(code.registers[reg].type->handle);
@@ -309,7 +312,10 @@ private:
       args[1] = build_int_cst(integer_type_node, tree_log2(args[1]));
     }
     tree name = make_ssa_name(type);
-    append(gimple_build_assign(name, op, args[0], args[1], args[2]));
+    gassign *assign = gimple_build_assign(name, op, args[0], args[1], args[2]);
+    append(assign);
+    if (FLOAT_TYPE_P(type) && (op == PLUS_EXPR || op == MINUS_EXPR))
+      sums.push_back(assign);
     return name;
   }
 

@@ -40,6 +40,13 @@ const char *forbidding_option(function *fn) {
     return "-fsanitize";
   if (flag_trapv)
     return "-ftrapv";
+  // Graphite would reschedule the new loops, and gets some of them wrong.
+  if (flag_loop_nest_optimize)
+    return "-floop-nest-optimize";
+  if (flag_loop_parallelize_all)
+    return "-floop-parallelize-all";
+  if (flag_graphite_identity)
+    return "-fgraphite-identity";
   return fn->can_throw_non_call_exceptions ? "-fnon-call-exceptions" : nullptr;
 }
 

@@ -35,7 +35,8 @@ loop_copies find_loop_copies(function *fn);
 void record_outcome(pass_context &context, const loop_copies &copies);
 // full_masks.cc: after GCC's vectorizer, for the loops with these numbers.  Returns TODO flags.
 unsigned shorten_full_masks(function *fn, std::vector<int> loops, const loop_copies &copies);
-// vector_faults.cc: after both vectorizers.
+// vector_faults.cc: the first as new code is written, the second after both vectorizers.
+void prevent_fusing(const std::vector<gassign *> &sums);
 void avoid_vector_faults(function *fn);
 // warnings.cc: after GCC's vectorizer, for the statements at these places.
 void silence_derived_accesses(function *fn, const std::set<location_t> &locations);

@@ -1,77 +1,163 @@
-// Keeps two faults of GCC before version 14 out of a function with new loops, whose shape can
-// invite them where the source did not.
-//
-// On x86 it computes on two floats with an instruction for four, and whatever lies in the other
-// half of the registers may raise an exception.  Such an operation gets two copies of its operands.
-//
-// It drops the rounding when a vector is converted to a narrower floating-point type and back.
-// Parentheses keep the two conversions apart.
+// Keeps faults of GCC's vectorizers out of a function with new loops, whose shape can invite them
+// where the source did not.
 #include "compat.h"
 #include "unit.h"
 
 namespace loopopt {
 namespace {
 
+// The statement that computes VALUE, if it is an assignment with the operation CODE.
+gassign *computed_by(tree value, tree_code code) {
+  gassign *assign =
+      TREE_CODE(value) == SSA_NAME ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : nullptr;
+  return assign && gimple_assign_rhs_code(assign) == code ? assign : nullptr;
+}
+
+tree insert(gimple *before, tree value) {
+  tree name = make_ssa_name(TREE_TYPE(value));
+  gimple *statement = gimple_build_assign(name, value);
+  gimple_set_location(statement, gimple_location(before));
+  auto at = gsi_for_stmt(before);
+  gsi_insert_before(&at, statement, GSI_SAME_STMT);
+  return name;
+}
+
+// Hides from GCC's patterns how an operand of ASSIGN was computed.  It costs no instruction.
+void parenthesize(gassign *assign, unsigned number) {
+  tree operand = gimple_op(assign, number);
+  gimple_set_op(assign, number, insert(assign, build1(PAREN_EXPR, TREE_TYPE(operand), operand)));
+  update_stmt(assign);
+}
+
 bool is_half_vector(tree type) {
   return VECTOR_FLOAT_TYPE_P(type) && known_eq(TYPE_VECTOR_SUBPARTS(type), 2U) &&
          TYPE_PRECISION(TREE_TYPE(type)) == TYPE_PRECISION(float_type_node);
 }
 
-bool is_arithmetic(tree_code code) {
+bool is_arithmetic(gimple *statement, tree whole) {
+  if (is_gimple_call(statement)) {
+    if (!gimple_call_internal_p(statement) || gimple_vuse(statement))
+      return false;
+    for (unsigned i = 0; i < gimple_call_num_args(statement); i++)
+      if (!is_half_vector(TREE_TYPE(gimple_call_arg(statement, i))))
+        return false;
+    internal_fn called = gimple_call_internal_fn(statement);
+    return direct_internal_fn_p(called) &&
+           direct_internal_fn_supported_p(called, tree_pair(whole, whole), OPTIMIZE_FOR_BOTH);
+  }
+  tree_code code = gimple_assign_rhs_code(statement);
   return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == RDIV_EXPR ||
          code == MIN_EXPR || code == MAX_EXPR;
 }
 
-void widen(gimple_stmt_iterator *at, gassign *assign) {
-  tree half = TREE_TYPE(gimple_assign_lhs(assign)), whole = build_vector_type(TREE_TYPE(half), 4);
-  auto before = [&](tree value) {
-    tree name = make_ssa_name(whole);
-    gimple *statement = gimple_build_assign(name, value);
-    gimple_set_location(statement, gimple_location(assign));
-    gsi_insert_before(at, statement, GSI_SAME_STMT);
-    return name;
-  };
-  auto twice = [&](tree operand) {
-    return before(build_constructor_va(whole, 2, NULL_TREE, operand, NULL_TREE, operand));
-  };
-  tree first = twice(gimple_assign_rhs1(assign)), second = twice(gimple_assign_rhs2(assign));
-  tree result = before(build2(gimple_assign_rhs_code(assign), whole, first, second));
-  gimple_assign_set_rhs_from_tree(
-      at, build3(BIT_FIELD_REF, half, result, TYPE_SIZE(half), bitsize_zero_node));
-  update_stmt(gsi_stmt(*at));
+// On x86 GCC computes on two floats with an instruction for four, and whatever lies in the other
+// half of the registers may raise an exception.  Such an operation gets two copies of its operands.
+void fill_other_half(gimple *statement) {
+  tree result = gimple_get_lhs(statement);
+  if (!result || !is_half_vector(TREE_TYPE(result)))
+    return;
+  tree half = TREE_TYPE(result), whole = build_vector_type(TREE_TYPE(half), 4);
+  if (!is_arithmetic(statement, whole))
+    return;
+  bool is_call = is_gimple_call(statement);
+  tree *operands = is_call ? gimple_call_arg_ptr(statement, 0) : gimple_assign_rhs1_ptr(statement);
+  for (unsigned i = 0; i < (is_call ? gimple_call_num_args(statement) : 2); i++)
+    operands[i] = insert(
+        statement, build_constructor_va(whole, 2, NULL_TREE, operands[i], NULL_TREE, operands[i]));
+  tree wide = make_ssa_name(whole);
+  gimple_set_lhs(statement, wide);
+  update_stmt(statement);
+  auto at = gsi_for_stmt(statement);
+  gsi_insert_after(&at,
+                   gimple_build_assign(result, build3(BIT_FIELD_REF, half, wide, TYPE_SIZE(half),
+                                                      bitsize_zero_node)),
+                   GSI_SAME_STMT);
 }
 
-// Whether ASSIGN converts a vector of floating-point numbers that is itself a conversion.
-bool converts_again(gassign *assign) {
-  tree operand = gimple_assign_rhs1(assign);
-  return gimple_assign_cast_p(assign) && TREE_CODE(operand) == SSA_NAME &&
-         VECTOR_FLOAT_TYPE_P(TREE_TYPE(operand)) && is_gimple_assign(SSA_NAME_DEF_STMT(operand)) &&
-         CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(SSA_NAME_DEF_STMT(operand)));
+// GCC drops the rounding when a vector is converted to a narrower floating-point type and back.
+void keep_rounding(gimple *statement) {
+  if (!gimple_assign_cast_p(statement))
+    return;
+  tree operand = gimple_assign_rhs1(statement);
+  if (VECTOR_FLOAT_TYPE_P(TREE_TYPE(operand)) &&
+      (computed_by(operand, NOP_EXPR) || computed_by(operand, CONVERT_EXPR)))
+    parenthesize(as_a<gassign *>(statement), 1);
 }
 
-void parenthesize(gimple_stmt_iterator *at, gassign *assign) {
-  tree operand = gimple_assign_rhs1(assign), kept = make_ssa_name(TREE_TYPE(operand));
-  gsi_insert_before(at, gimple_build_assign(kept, PAREN_EXPR, operand), GSI_SAME_STMT);
-  gimple_assign_set_rhs1(assign, kept);
-  update_stmt(assign);
+// A copy of SUM, which is operand SIDE of BLEND, that has zeros to add or subtract in the lanes
+// that BLEND does not take from it.
+tree in_taken_lanes(gassign *blend, unsigned side, gassign *sum) {
+  tree selector = gimple_assign_rhs3(blend), type = TREE_TYPE(gimple_assign_lhs(sum));
+  unsigned lanes = TYPE_VECTOR_SUBPARTS(type).to_constant();
+  tree bits = build_vector_type(
+      build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(TREE_TYPE(type))), true), lanes);
+  std::vector<bool> taken(size_t(2) * lanes);
+  for (unsigned i = 0; i < VECTOR_CST_NELTS(selector).to_constant(); i++)
+    taken[TREE_INT_CST_LOW(VECTOR_CST_ELT(selector, i)) % taken.size()] = true;
+  tree_vector_builder mask(bits, lanes, 1);
+  for (unsigned i = 0; i < lanes; i++)
+    mask.quick_push(build_int_cst(TREE_TYPE(bits), taken[side * lanes + i] ? -1 : 0));
+  tree term = insert(blend, fold_build1(VIEW_CONVERT_EXPR, bits, gimple_assign_rhs2(sum)));
+  term = insert(blend, build2(BIT_AND_EXPR, bits, term, mask.build()));
+  term = insert(blend, build1(VIEW_CONVERT_EXPR, type, term));
+  return insert(blend, build2(gimple_assign_rhs_code(sum), type, gimple_assign_rhs1(sum), term));
+}
+
+// Where some lanes add and others subtract, GCC does both in all lanes and blends the results.
+// The operation that the source does not have may raise an exception.
+void spare_other_lanes(gimple *statement) {
+  gassign *blend = dyn_cast<gassign *>(statement);
+  if (!blend || gimple_assign_rhs_code(blend) != VEC_PERM_EXPR ||
+      !VECTOR_FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(blend))) ||
+      TREE_CODE(gimple_assign_rhs3(blend)) != VECTOR_CST ||
+      !VECTOR_CST_NELTS(gimple_assign_rhs3(blend)).is_constant())
+    return;
+  for (unsigned side = 0; side < 2; side++) {
+    gassign *plus = computed_by(gimple_op(blend, 1 + side), PLUS_EXPR),
+            *minus = computed_by(gimple_op(blend, 2 - side), MINUS_EXPR);
+    if (plus && minus) {
+      gimple_set_op(blend, 1 + side, in_taken_lanes(blend, side, plus));
+      gimple_set_op(blend, 2 - side, in_taken_lanes(blend, 1 - side, minus));
+      update_stmt(blend);
+    }
+  }
+}
+
+void for_each_statement(function *fn, void (*mend)(gimple *)) {
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      mend(gsi_stmt(at));
 }
 
 } // namespace
 
+// Where some lanes add a product and others subtract one, as in a complex product, GCC fuses the
+// operations even if contraction is off.
+void prevent_fusing(const std::vector<gassign *> &sums) {
+  auto has_product = [&](tree_code code) {
+    return std::any_of(sums.begin(), sums.end(), [&](gassign *sum) {
+      return gimple_assign_rhs_code(sum) == code &&
+             (computed_by(gimple_assign_rhs1(sum), MULT_EXPR) ||
+              computed_by(gimple_assign_rhs2(sum), MULT_EXPR));
+    });
+  };
+  if (flag_fp_contract_mode == FP_CONTRACT_FAST || !has_product(PLUS_EXPR) ||
+      !has_product(MINUS_EXPR))
+    return;
+  for (gassign *sum : sums)
+    for (unsigned number : {1, 2})
+      if (computed_by(gimple_op(sum, number), MULT_EXPR))
+        parenthesize(sum, number);
+}
+
 void avoid_vector_faults(function *fn) {
-  basic_block block;
-  FOR_EACH_BB_FN (block, fn)
-    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      gassign *assign = dyn_cast<gassign *>(gsi_stmt(at));
-      if (!assign)
-        continue;
-      if (!keeps_vector_roundings && converts_again(assign))
-        parenthesize(&at, assign);
-      else if (!clears_half_vectors && flag_trapping_math &&
-               is_arithmetic(gimple_assign_rhs_code(assign)) &&
-               is_half_vector(TREE_TYPE(gimple_assign_lhs(assign))))
-        widen(&at, assign);
-    }
+  if (!keeps_vector_roundings)
+    for_each_statement(fn, keep_rounding);
+  if (flag_trapping_math)
+    for_each_statement(fn, spare_other_lanes);
+  if (flag_trapping_math && !clears_half_vectors)
+    for_each_statement(fn, fill_other_half);
 }
 
 } // namespace loopopt

@@ -6,6 +6,8 @@
          b[i] = b[i+1] - e[i];
        }                                  in one loop, the load would wait for the store */
 #include <limits.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "planner.h"
 
@@ -84,6 +86,38 @@ static double cycle_latency(const lo_planner *p, lo_statement_set statements,
   return distance ? sum / (double)distance : 0;
 }
 
+/* Whether T stores the element after that of S, in an iteration that steps over both. */
+static bool stores_next_to(const lo_planner *p, int s, int t, int loop) {
+  const lo_node *first = lo_statement_store(&p->nest->statements[s]);
+  const lo_access *a = first->access, *b = lo_statement_store(&p->nest->statements[t])->access;
+  int64_t gap = 0;
+  return a->array == b->array && lo_poly_gap(b->offset, a->offset, &gap) &&
+         gap == first->type->size &&
+         llabs(lo_poly_at(lo_poly_coefficient(p->arena, a->offset, LO_COUNTER(loop)), 0)) > gap;
+}
+
+/* The components in topological order.  Stores that lie side by side, as the parts of a complex
+   number do, stay together if they can, since only together do they fill vectors. */
+static int order_components(const lo_planner *p, const lo_statement_set *successors,
+                            lo_statement_set statements, int loop, lo_statement_set *components) {
+  lo_statement_set tied[LO_MAX_STATEMENTS], groups[LO_MAX_STATEMENTS];
+  memcpy(tied, successors, sizeof tied);
+  bool any = false;
+  LO_EACH (s, loop < 0 ? 0 : statements)
+    LO_EACH (t, statements & ~LO_STATEMENT_BIT(s))
+      if (stores_next_to(p, s, t, loop)) {
+        tied[s] |= LO_STATEMENT_BIT(t);
+        tied[t] |= LO_STATEMENT_BIT(s);
+        any = true;
+      }
+  if (!any)
+    return lo_components(successors, statements, components);
+  int count = 0, group_count = lo_components(tied, statements, groups);
+  for (int g = 0; g < group_count; g++)
+    count += lo_components(successors, groups[g], components + count);
+  return count;
+}
+
 lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph) {
   lo_shape shape = {.forward = true, .safe_lanes = INT_MAX};
   lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, flows[LO_MAX_STATEMENTS] = {0};
@@ -114,7 +148,9 @@ lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loo
     double latency = cycle_latency(p, statements, cycles[i], loop, graph);
     shape.latency = latency > shape.latency ? latency : shape.latency;
   }
-  shape.component_count = lo_components(successors, statements, shape.components);
+  shape.component_count = shape.forward
+                              ? lo_components(successors, statements, shape.components)
+                              : order_components(p, successors, statements, loop, shape.components);
   shape.sequential |= shape.component_count < __builtin_popcountll(statements);
   return shape;
 }
@@ -189,7 +225,7 @@ static const lo_plan *several_loops(const range *r) {
   lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, parts[LO_MAX_STATEMENTS];
   for (int i = 0; i < r->graph.count; i++)
     successors[r->graph.items[i].from] |= LO_STATEMENT_BIT(r->graph.items[i].to);
-  int count = lo_components(successors, r->scope.statements, parts);
+  int count = order_components(p, successors, r->scope.statements, r->loop, parts);
   bool may_buffer = !r->within.count && (p->policy.transforms & LO_TRANSFORM_BIT(EXPAND));
 
   /* last[i] is the last loop of the best plan for the first i parts, and before[i] its start. */

@@ -1,9 +1,14 @@
 /* What GCC's vectorizer may be told about an innermost loop, and which loops it would get wrong. */
 #include "places.h"
 
-static bool is_consecutive(const lo_loop_accesses *loop, const lo_place *place) {
+/* In bytes; 0 if it is not a constant. */
+static int64_t constant_stride(const lo_loop_accesses *loop, const lo_place *place) {
   const lo_poly *stride = lo_poly_coefficient(loop->arena, place->offset, loop->counter);
-  return lo_poly_is_constant(stride) && lo_poly_at(stride, 0) == place->node->type->size;
+  return lo_poly_is_constant(stride) ? lo_poly_at(stride, 0) : 0;
+}
+
+static bool is_consecutive(const lo_loop_accesses *loop, const lo_place *place) {
+  return constant_stride(loop, place) == place->node->type->size;
 }
 
 /* The compiler keeps the order of accesses that it is told are safe, unless it can group them,
@@ -58,6 +63,80 @@ static bool invites_late_stores(const lo_loop_accesses *loop) {
   return false;
 }
 
+/* GCC may also make neighbouring loads together, at the first of them.  A load may so come before
+   the store whose value it needs in a later iteration. */
+static bool invites_early_loads(const lo_loop_accesses *loop) {
+  int count = loop->places.count;
+  lo_place *grouped = lo_copy(loop->arena, loop->places.items, count, sizeof *grouped);
+  for (int i = 0; i < count; i++) {
+    lo_place *a = &grouped[i];
+    for (int j = 0; a->moves && !is_consecutive(loop, a) && j < count; j++) {
+      const lo_place *b = &loop->places.items[j];
+      if (!are_neighbours(a, b))
+        continue;
+      if (b->last_store > a->last_store)
+        a->last_store = b->last_store;
+      if (b->read && b->first_load < a->first_load)
+        a->first_load = b->first_load;
+    }
+  }
+  for (int i = 0; i < count; i++)
+    for (int j = 0; j < count; j++) {
+      const lo_place *store = &loop->places.items[i], *load = &loop->places.items[j];
+      if (store->written && store->last_store < load->first_load &&
+          grouped[i].last_store > grouped[j].first_load &&
+          loop->places.contacts[i * count + j] >= LO_CONTACT_ACROSS)
+        return true;
+    }
+  return false;
+}
+
+static bool is_carried(const lo_place *place) {
+  return place->written && !place->moves && place->node->op == LO_OP_LOAD;
+}
+
+static bool is_written_at(const lo_loop_accesses *loop, const lo_place *from, int64_t bytes) {
+  for (int i = 0; i < loop->places.count; i++) {
+    const lo_place *other = &loop->places.items[i];
+    int64_t gap = 0;
+    if (other->written && are_neighbours(from, other) &&
+        lo_poly_gap(other->offset, from->offset, &gap) && gap == bytes)
+      return true;
+  }
+  return false;
+}
+
+/* How many results of one iteration may share a vector, starting with that of PLACE. */
+static int side_by_side(const lo_loop_accesses *loop, const lo_place *place) {
+  int count = 0;
+  int64_t size = place->node->type->size;
+  for (int i = 0; is_carried(place) && i < loop->places.count; i++)
+    count += is_carried(&loop->places.items[i]);
+  if (place->written && place->moves && !is_consecutive(loop, place) &&
+      !is_written_at(loop, place, -size))
+    while (is_written_at(loop, place, count * size))
+      count++;
+  return count;
+}
+
+/* If results share a vector, the elements that a vector iteration steps over in an array that it
+   reads may not fill whole vectors.  GCC loads whole ones, and leaves one iteration to scalar code
+   to make up for that, which is too few if that iteration ends with a gap.  Going backwards, it
+   leaves none. */
+static bool invites_reading_past_gaps(const lo_loop_accesses *loop) {
+  for (int i = 0; i < loop->places.count; i++) {
+    int results = side_by_side(loop, &loop->places.items[i]);
+    for (int j = 0; results > 1 && j < loop->places.count; j++) {
+      const lo_place *place = &loop->places.items[j];
+      int64_t step = constant_stride(loop, place) / place->node->type->size;
+      if (place->read && (step < -1 || (step > 1 && step % results)))
+        return true;
+    }
+  }
+  return false;
+}
+
 bool lo_misleads_vectorizer(const lo_loop_accesses *loop) {
-  return invites_reading_ahead(loop) || invites_late_stores(loop);
+  return invites_reading_ahead(loop) || invites_reading_past_gaps(loop) ||
+         invites_late_stores(loop) || invites_early_loads(loop);
 }

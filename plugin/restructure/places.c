@@ -140,7 +140,7 @@ lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int
          (!copy_count || runs[copy_count].call.statement != runs[0].call.statement);
        copy_count++)
     copy[copy_count] = *runs[copy_count].statement;
-  for (int r = 0; r < run_count; r++) {
+  for (int r = 0, position = 0; r < run_count; r++) {
     const lo_statement *statement = runs[r].statement;
     runs[r].places = LO_NEW(e->arena, int, statement->node_count);
     for (int n = 0; n < statement->node_count; n++) {
@@ -152,6 +152,11 @@ lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int
       lo_place *place = &places.items[runs[r].places[n]];
       bool always = node->when < 0 || lo_place_is_always_used(copy, copy_count, node);
       *(node->op == LO_OP_STORE ? &place->written : &place->read) = true;
+      position++;
+      if (node->op == LO_OP_STORE)
+        place->last_store = position;
+      else if (!place->first_load)
+        place->first_load = position;
       place->always_used |= always || node->access->readable;
       place->always_written |= always && node->op == LO_OP_STORE;
     }

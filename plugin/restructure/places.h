@@ -12,6 +12,7 @@ typedef struct lo_place {
   bool in_register; /* a variable that needs no buffer */
   bool moves, written, read;
   bool always_used, always_written;
+  int first_load, last_store; /* counting the iteration's accesses from 1; or 0 */
 
   /* While the iteration is emitted. */
   int value, value_when; /* what it holds, if the second is true (or -1); or -1 */

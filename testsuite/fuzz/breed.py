@@ -5,6 +5,7 @@ near miss that the plugin must decline.
 """
 
 import ast
+import copy
 import re
 from collections.abc import Callable
 from functools import cache
@@ -205,6 +206,38 @@ class Breeder(ast.NodeTransformer):
             return node
         return expression(form.replace("X", self.operand()).replace("Y", self.operand()))
 
+    def lane(self, statement: ast.stmt, lane: int, widths: dict[str, int],
+             alternate: bool) -> ast.stmt:
+        statement = copy.deepcopy(statement)
+        for reference in tree.own_references(statement):
+            width, places = widths.get(array_of(reference), 1), subscripts(reference)
+            if width > 1:
+                field = self.random.choice([lane] * 14 + [0, lane + 1]) % width
+                places[-1] = tree.from_linear(
+                    tree.combine({"": field}, tree.linear(places[-1]), width))
+        for name in ast.walk(statement):
+            if isinstance(name, ast.Name) and name.id in tree.SCALARS:
+                name.id = tree.SCALARS[(tree.SCALARS.index(name.id) + lane) % len(tree.SCALARS)]
+        for node in statement, getattr(statement, "value"):
+            if alternate and lane % 2 and isinstance(node, (ast.BinOp, ast.AugAssign)):
+                node.op = {ast.Add: ast.Sub(), ast.Sub: ast.Add()}.get(type(node.op), node.op)
+        return statement
+
+    def interleave(self) -> None:
+        """Makes each element several neighbours, as in complex numbers and pixels."""
+        lanes = self.random.choice([2, 2, 2, 3, 4, 4])
+        stored = {array_of(r) for r, _ in tree.references(self.body)
+                  if isinstance(r.ctx, ast.Store)}
+        widths = {a: self.random.choice([lanes] * 8 + ([4] if a in stored else [1, 2, 3]))
+                  for a in tree.ranks(self.body) if a != tree.INDIRECT}
+        alternate = self.random.random() < 0.5
+        for statement, body, around in list(tree.statements(self.body)):
+            if around and isinstance(statement, (ast.Assign, ast.AugAssign)):
+                at = body.index(statement)
+                body[at:at + 1] = [self.lane(statement, lane, widths, alternate) for lane in
+                                   range(1 if tree.is_counting(statement) else lanes)]
+        self.history.append("interleave")
+
     def shift(self) -> None:
         """Adds to all subscripts of a dimension what it takes to make none negative."""
         needs: dict[tuple[str, int], Linear] = {}
@@ -242,5 +275,7 @@ class Breeder(ast.NodeTransformer):
             self.history.append(mutation.__name__)
             ast.fix_missing_locations(ast.Module(self.body, []))
         self.body = [self.visit(statement) for statement in self.body]
+        if self.random.random() < 0.08:
+            self.interleave()
         self.shift()
         return self.body

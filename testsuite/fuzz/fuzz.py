@@ -37,8 +37,14 @@ class Tally:
         self.shapes |= {s: done or self.shapes.get(s, False) for s, done in other.shapes.items()}
 
 
-def choose_flags(batch: int, random: Random, has_avx2: bool) -> list[str]:
-    levels = [["-O3", "-march=x86-64-v3"]] * has_avx2 + [["-O2"], ["-O3"]]
+def runnable_levels(compiler: str) -> list[list[str]]:
+    macros = subprocess.run([compiler, "-march=native", "-dM", "-E", "-xc", os.devnull],
+                            capture_output=True, text=True, check=False).stdout
+    return ([["-O3", "-march=x86-64-v3"]] * ("__AVX2__" in macros) + [["-O2"], ["-O3"]]
+            + [["-O2", "-march=x86-64-v4"]] * ("__AVX512VL__" in macros))
+
+
+def choose_flags(batch: int, random: Random, levels: list[list[str]]) -> list[str]:
     flags = levels[batch // 2 % len(levels)] + ["+no-restructure-heuristics"] * (batch % 2 == 0)
     for extra, share in (("-g -fcompare-debug", 0.08), ("-fno-math-errno", 0.35), ("-Wall", 0.4),
                          ("+count-versions", 0.75)):
@@ -73,8 +79,9 @@ def try_kernels(judge: Judge, directory: Path, kernels: list[Kernel]) -> Tally:
     return tally
 
 
-def try_batch(options: argparse.Namespace, judge: Judge, has_avx2: bool, batch: int) -> Tally:
-    chosen = choose_flags(batch, Random(f"flags {options.seed}/{batch}"), has_avx2)
+def try_batch(options: argparse.Namespace, judge: Judge, levels: list[list[str]],
+              batch: int) -> Tally:
+    chosen = choose_flags(batch, Random(f"flags {options.seed}/{batch}"), levels)
     flags = (options.flags or chosen) + options.add
     numbers = range(options.kernels)[batch * options.batch:(batch + 1) * options.batch]
     directory = judge.driver.parent / f"batch{batch}"
@@ -128,13 +135,11 @@ def hunt(options: argparse.Namespace, judge: Judge) -> bool:
              if f not in options.drop]
     if crash := replace(judge, flags=flags).build_candidate(work)[0]:
         raise Unusable(f"an empty file does not compile: {crash.text}")
-    has_avx2 = "__AVX2__" in subprocess.run(
-        [judge.compiler, "-march=native", "-dM", "-E", "-xc", os.devnull],
-        capture_output=True, text=True, check=False).stdout
+    levels = runnable_levels(judge.compiler)
     total, saved = Tally(), Counter[str]()
     with ProcessPoolExecutor(options.jobs) as pool:
         batches = range(-(-options.kernels // options.batch))
-        for tally in pool.map(partial(try_batch, options, judge, has_avx2), batches):
+        for tally in pool.map(partial(try_batch, options, judge, levels), batches):
             total.add(tally)
             for finding, kernel, flags in tally.failures:
                 saved[finding.kind] += 1
