@@ -136,7 +136,23 @@ static bool invites_reading_past_gaps(const lo_loop_accesses *loop) {
   return false;
 }
 
+/* Going backwards, GCC loads all that one iteration steps over if it needs two elements of it, and
+   so may start beyond the end. */
+static bool invites_reading_behind(const lo_loop_accesses *loop) {
+  for (int i = 0; i < loop->places.count; i++) {
+    const lo_place *a = &loop->places.items[i];
+    int64_t stride = a->read ? constant_stride(loop, a) : 0, gap = 0;
+    for (int j = 0; stride < 0 && j < loop->places.count; j++) {
+      const lo_place *b = &loop->places.items[j];
+      if (b->read && are_neighbours(a, b) && lo_poly_gap(a->offset, b->offset, &gap) && gap < 0 &&
+          gap > stride)
+        return true;
+    }
+  }
+  return false;
+}
+
 bool lo_misleads_vectorizer(const lo_loop_accesses *loop) {
   return invites_reading_ahead(loop) || invites_reading_past_gaps(loop) ||
-         invites_late_stores(loop) || invites_early_loads(loop);
+         invites_reading_behind(loop) || invites_late_stores(loop) || invites_early_loads(loop);
 }

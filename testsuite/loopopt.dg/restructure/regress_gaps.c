@@ -1,8 +1,8 @@
-/* One element of each few feeds several results.  Nothing is read beyond the first and the last. */
+/* Only some elements of each few are needed.  Nothing is read beyond the first and the last. */
 /* { dg-do run } */
 /* { dg-option-sets "" "-march=x86-64" "-O2 -march=x86-64" } */
 /* { dg-additional-options "+no-restructure-heuristics" } */
-/* { dg-stats * restructured >=3 } */
+/* { dg-stats * restructured >=4 } */
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -49,6 +49,14 @@ __attribute__((noipa)) void sums(int n, float *x, const float *y) {
   }
 }
 
+__attribute__((noipa)) void pairs_backwards(int n, float *x, const float *y) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) {
+      int k = j * n + i, back = n * n - 1 - k;
+      x[k] = y[4 * back] + y[4 * back + 2] + 1;
+    }
+}
+
 int main(void) {
   size_t page = sysconf(_SC_PAGESIZE), size = 4 * page;
   char *start = mmap(NULL, size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -60,6 +68,9 @@ int main(void) {
     abort();
   backwards(N, x, first);
   if (x[2 * CELLS - 1] != 2)
+    abort();
+  pairs_backwards(N / 2, x, end - (4 * (N / 2) * (N / 2) - 1));
+  if (x[0] != 1)
     abort();
   sums(N, x, end - (2 * CELLS - 1));
   return x[4 * N - 1] != 7 * N;
