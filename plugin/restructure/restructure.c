@@ -97,6 +97,18 @@ static void spoil(const lo_choice *choice) {
   }
 }
 
+/* Whether a single loop was priced as vectors, all of which the compiler has to be kept from. */
+static bool lost_its_vectors(const lo_choice *choice, const lo_code *code) {
+  for (int i = 0; i < code->count; i++)
+    if (code->instructions[i].op == LO_OP_LOOP && code->instructions[i].role == LO_ROLE_VECTOR)
+      return false;
+  lo_plan_list plans = lo_plan_nodes(choice->nest->arena, choice->plan);
+  for (int i = 0; choice->nest->loop_count == 1 && i < plans.count; i++)
+    if (plans.items[i]->kind == LO_PLAN_KERNEL && plans.items[i]->vector)
+      return true;
+  return false;
+}
+
 lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt) {
   lo_outcome outcome = {.choice = choice};
   if (corrupt)
@@ -114,6 +126,8 @@ lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt) {
 #endif
   if (!outcome.reason && !lo_finish_code(&e, outcome.trip_tests))
     outcome.reason = LO_REASON_TOO_LARGE;
+  if (!outcome.reason && !policy.ignore_cost && lost_its_vectors(&outcome.choice, &e.code))
+    outcome.reason = LO_REASON_UNPROFITABLE;
   outcome.code = e.code;
   return outcome;
 }

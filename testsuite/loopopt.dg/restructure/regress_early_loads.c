@@ -7,7 +7,7 @@
 #include "trial.h"
 
 LOOP(pairs) {
-  for (int i = 1; i < n; i++) {
+  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "reorder distribute" vectorized yes } */
     b[2 * i] = b[2 * i + 2] - a[2 * i - 2] * 3;
     b[2 * i + 1] = b[2 * i + 3] + a[2 * i - 1] * 3;
     a[2 * i] = c[2 * i];
