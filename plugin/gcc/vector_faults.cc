@@ -84,31 +84,36 @@ void keep_rounding(gimple *statement) {
     parenthesize(as_a<gassign *>(statement), 1);
 }
 
-// A copy of SUM, which is operand SIDE of BLEND, that has zeros to add or subtract in the lanes
-// that BLEND does not take from it.
+// A copy of SUM, which is operand SIDE of BLEND, that computes on zeros in the lanes that BLEND
+// does not take from it.  It stands beside SUM, so that no operand has to live longer.
 tree in_taken_lanes(gassign *blend, unsigned side, gassign *sum) {
   tree selector = gimple_assign_rhs3(blend), type = TREE_TYPE(gimple_assign_lhs(sum));
   unsigned lanes = TYPE_VECTOR_SUBPARTS(type).to_constant();
   tree bits = build_vector_type(
-      build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(TREE_TYPE(type))), true), lanes);
+      build_nonstandard_integer_type(TYPE_PRECISION(TREE_TYPE(type)), true), lanes);
   std::vector<bool> taken(size_t(2) * lanes);
   for (unsigned i = 0; i < VECTOR_CST_NELTS(selector).to_constant(); i++)
     taken[TREE_INT_CST_LOW(VECTOR_CST_ELT(selector, i)) % taken.size()] = true;
   tree_vector_builder mask(bits, lanes, 1);
   for (unsigned i = 0; i < lanes; i++)
     mask.quick_push(build_int_cst(TREE_TYPE(bits), taken[side * lanes + i] ? -1 : 0));
-  tree term = insert(blend, fold_build1(VIEW_CONVERT_EXPR, bits, gimple_assign_rhs2(sum)));
-  term = insert(blend, build2(BIT_AND_EXPR, bits, term, mask.build()));
-  term = insert(blend, build1(VIEW_CONVERT_EXPR, type, term));
-  return insert(blend, build2(gimple_assign_rhs_code(sum), type, gimple_assign_rhs1(sum), term));
+  tree kept = mask.build(), terms[] = {gimple_assign_rhs1(sum), gimple_assign_rhs2(sum)};
+  for (tree &term : terms) {
+    term = insert(sum, fold_build1(VIEW_CONVERT_EXPR, bits, term));
+    term = insert(sum, build2(BIT_AND_EXPR, bits, term, kept));
+    term = insert(sum, build1(VIEW_CONVERT_EXPR, type, term));
+  }
+  return insert(sum, build2(gimple_assign_rhs_code(sum), type, terms[0], terms[1]));
 }
 
 // Where some lanes add and others subtract, GCC does both in all lanes and blends the results.
 // The operation that the source does not have may raise an exception.
 void spare_other_lanes(gimple *statement) {
+  enum { DOUBLE_BITS = 64 }; // GCC vectorizes no wider type
   gassign *blend = dyn_cast<gassign *>(statement);
   if (!blend || gimple_assign_rhs_code(blend) != VEC_PERM_EXPR ||
       !VECTOR_FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(blend))) ||
+      element_precision(TREE_TYPE(gimple_assign_lhs(blend))) > DOUBLE_BITS ||
       TREE_CODE(gimple_assign_rhs3(blend)) != VECTOR_CST ||
       !VECTOR_CST_NELTS(gimple_assign_rhs3(blend)).is_constant())
     return;

@@ -7,6 +7,7 @@
 #include <fenv.h>
 #include <math.h>
 #include <stdlib.h>
+#include <xmmintrin.h>
 
 enum { N = 64 };
 
@@ -46,5 +47,12 @@ int main(void) {
   w[1][9].im = -INFINITY;
   feclearexcept(FE_ALL_EXCEPT);
   add_conjugates(N);
-  return fetestexcept(FE_INVALID) || z[N - 1][5].re != INFINITY || z[N - 1][9].im != INFINITY;
+  if (fetestexcept(FE_INVALID) || z[N - 1][5].re != INFINITY || z[N - 1][9].im != INFINITY)
+    abort();
+
+  /* Where tiny results are flushed, even passing one through an unused lane would underflow. */
+  z[0][20].re = z[0][20].im = 0x1p-140F;
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+  add_conjugates(N);
+  return fetestexcept(FE_UNDERFLOW);
 }
