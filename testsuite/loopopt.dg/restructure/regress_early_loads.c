@@ -1,7 +1,7 @@
 /* An order that alternates between neighbouring stores and the loads that need them in the next
    iteration.  GCC would make both loads before both stores. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "+no-restructure-heuristics" "+no-restructure-heuristics +no-distribute" } */
+/* { dg-option-sets "" "+no-restructure-heuristics" "+no-restructure-heuristics +no-distribute +no-split-nodes +no-forward" } */
 /* { dg-if +no-* dg-stats * restructured 2 } */
 #define T unsigned
 #include "trial.h"
@@ -15,12 +15,13 @@ LOOP(pairs) {
   }
 }
 
-/* No order keeps the stores to `a` together. */
-LOOP(entangled) {
+/* The source has that order, but GCC would not vectorize it. */
+LOOP(alternating) {
   for (int i = 1; i < n; i++) {
-    b[2 * i] = b[2 * i + 2] - a[2 * i - 2] * 3;
-    b[2 * i + 1] = b[2 * i + 3] + a[2 * i - 1] * 3;
     a[2 * i] = c[2 * i];
-    a[2 * i + 1] = c[2 * i + 1] + b[2 * i];
+    b[2 * i] = b[2 * i + 2] - a[2 * i - 2] * 3;
+    a[2 * i + 1] = c[2 * i + 1];
+    b[2 * i + 1] = b[2 * i + 3] + a[2 * i - 1] * 3;
+    d[0] = 1;
   }
 }
