@@ -7,6 +7,7 @@ import random
 import re
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +22,7 @@ CAP = ["prlimit", f"--as={4 << 30}", "--cpu=300"]
 LIMITS = {"instructions": 1.03, "memory": 1.05, "code": 1.05}
 LONG_LOOP_LIMIT = 1.5
 GROWTH_LIMIT = 2.0  # of the plugin's time per block or loop, from the smallest size to the largest
-RUNS = 9
+RUNS = 101
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,12 @@ def library(program: Program, arguments: argparse.Namespace) -> list[str]:
         executables.append(f"{place}/program")
         measure([*compiler(False), *options, str(driver), *objects, "-lm", "-o", executables[-1]])
 
-    runs = [[measure([executable, "3"]) for executable in executables] for _ in range(RUNS)]
+    runs = [[measure([executable, "1"]) for executable in executables] for _ in range(RUNS)]
     if len({usage.printed for pair in runs for usage in pair}) != 1:
         sys.exit(f"{program.name} prints something else with the plugin")
-    figures["run"] = [min(usage.seconds for usage in side) for side in zip(*runs)]
     ratios = {name: ours / plain for name, (plain, ours) in figures.items()}
+    # Two runs close in time share the machine's state, which drifts by more than they differ.
+    ratios["run"] = statistics.median(ours.seconds / plain.seconds for plain, ours in runs)
     print(f"{program.name:10}{f'{len(counted)}/{len(sources)}':>8}"
           + "".join(f"{name:>14} {ratio - 1:+7.2%}" for name, ratio in ratios.items()), flush=True)
     return [f"{program.name}: {name}" for name, limit in LIMITS.items() if ratios[name] > limit]
