@@ -88,8 +88,10 @@ bool target_supports_op_p(tree, tree_code, optab_subtype);
 
 #ifdef TARGET_MMX_WITH_SSE
 constexpr bool clears_half_vectors = BUILDING_GCC_MAJOR >= 14;
+constexpr bool keeps_masks = BUILDING_GCC_MAJOR >= 14;
+constexpr bool permutes_eight_doubles = BUILDING_GCC_MAJOR >= 16;
 #else
-constexpr bool clears_half_vectors = true;
+constexpr bool clears_half_vectors = true, keeps_masks = true, permutes_eight_doubles = true;
 #endif
 constexpr bool keeps_vector_roundings = BUILDING_GCC_MAJOR >= 14;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;

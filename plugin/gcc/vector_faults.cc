@@ -128,6 +128,57 @@ void spare_other_lanes(gimple *statement) {
   }
 }
 
+// With AVX-512, GCC turns a masked load into a whole one and a blend if it sees how the mask was
+// made.  An empty `asm` hides that.
+void hide_mask(gimple *statement) {
+  enum { MASK = 2 };
+  if (!gimple_call_internal_p(statement, IFN_MASK_LOAD))
+    return;
+  tree mask = gimple_call_arg(statement, MASK);
+  if (!VECTOR_TYPE_P(TREE_TYPE(mask)) || !SCALAR_INT_MODE_P(TYPE_MODE(TREE_TYPE(mask))))
+    return;
+  auto operand = [](const char *constraint, tree value) {
+    vec<tree, va_gc> *list = nullptr;
+    tree text = build_string(strlen(constraint) + 1, constraint);
+    vec_safe_push(list, build_tree_list(build_tree_list(NULL_TREE, text), value));
+    return list;
+  };
+  tree hidden = make_ssa_name(TREE_TYPE(mask));
+  gasm *barrier = gimple_build_asm_vec("", operand("0", insert(statement, mask)),
+                                       operand("=k", hidden), nullptr, nullptr);
+  SSA_NAME_DEF_STMT(hidden) = barrier;
+  auto at = gsi_for_stmt(statement);
+  gsi_insert_before(&at, barrier, GSI_SAME_STMT);
+  gimple_call_set_arg(statement, MASK, hidden);
+  update_stmt(statement);
+}
+
+// With AVX-512, GCC takes a permutation of eight doubles to stay within their pairs even if the
+// second pair comes from the upper half.  It permutes integers correctly.
+void permute_as_integers(gimple *statement) {
+  enum { LANES = 8, BITS = 64 };
+  gassign *assign = dyn_cast<gassign *>(statement);
+  if (!assign || gimple_assign_rhs_code(assign) != VEC_PERM_EXPR)
+    return;
+  tree type = TREE_TYPE(gimple_assign_lhs(assign)), selector = gimple_assign_rhs3(assign);
+  if (!VECTOR_FLOAT_TYPE_P(type) || element_precision(type) != BITS ||
+      maybe_ne(TYPE_VECTOR_SUBPARTS(type), unsigned(LANES)) || TREE_CODE(selector) != VECTOR_CST ||
+      maybe_ne(TYPE_VECTOR_SUBPARTS(TREE_TYPE(gimple_assign_rhs1(assign))), unsigned(LANES)))
+    return;
+  auto from_upper_half = [&](unsigned lane) {
+    return TREE_INT_CST_LOW(VECTOR_CST_ELT(selector, lane)) % LANES >= LANES / 2;
+  };
+  if (from_upper_half(0) || from_upper_half(1) || !(from_upper_half(2) || from_upper_half(3)))
+    return;
+  tree bits = build_vector_type(build_nonstandard_integer_type(BITS, true), LANES);
+  tree first = insert(assign, fold_build1(VIEW_CONVERT_EXPR, bits, gimple_assign_rhs1(assign)));
+  tree second = insert(assign, fold_build1(VIEW_CONVERT_EXPR, bits, gimple_assign_rhs2(assign)));
+  tree result = insert(assign, build3(VEC_PERM_EXPR, bits, first, second, selector));
+  auto at = gsi_for_stmt(assign);
+  gimple_assign_set_rhs_from_tree(&at, build1(VIEW_CONVERT_EXPR, type, result));
+  update_stmt(gsi_stmt(at));
+}
+
 void for_each_statement(function *fn, void (*mend)(gimple *)) {
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
@@ -163,6 +214,10 @@ void avoid_vector_faults(function *fn) {
     for_each_statement(fn, spare_other_lanes);
   if (flag_trapping_math && !clears_half_vectors)
     for_each_statement(fn, fill_other_half);
+  if (!keeps_masks)
+    for_each_statement(fn, hide_mask);
+  if (!permutes_eight_doubles)
+    for_each_statement(fn, permute_as_integers);
 }
 
 } // namespace loopopt
