@@ -90,8 +90,10 @@ bool target_supports_op_p(tree, tree_code, optab_subtype);
 constexpr bool clears_half_vectors = BUILDING_GCC_MAJOR >= 14;
 constexpr bool keeps_masks = BUILDING_GCC_MAJOR >= 14;
 constexpr bool permutes_eight_doubles = BUILDING_GCC_MAJOR >= 16;
+constexpr bool compares_vectors_quietly = false;
 #else
-constexpr bool clears_half_vectors = true, keeps_masks = true, permutes_eight_doubles = true;
+constexpr bool clears_half_vectors = true, keeps_masks = true, permutes_eight_doubles = true,
+               compares_vectors_quietly = true;
 #endif
 constexpr bool keeps_vector_roundings = BUILDING_GCC_MAJOR >= 14;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;

@@ -128,6 +128,28 @@ void spare_other_lanes(gimple *statement) {
   }
 }
 
+// On x86 a comparison of vectors that should hold quietly for a NaN raises an exception.  Such
+// lanes get numbers for which it holds.
+void compare_without_nans(gimple *statement) {
+  gassign *assign = dyn_cast<gassign *>(statement);
+  tree_code code = assign ? gimple_assign_rhs_code(assign) : ERROR_MARK;
+  bool less = code == UNLT_EXPR || code == UNLE_EXPR;
+  if (!less && code != UNGT_EXPR && code != UNGE_EXPR)
+    return;
+  tree left = gimple_assign_rhs1(assign), right = gimple_assign_rhs2(assign),
+       type = TREE_TYPE(left), mask = TREE_TYPE(gimple_assign_lhs(assign));
+  if (!VECTOR_BOOLEAN_TYPE_P(mask) || !VECTOR_MODE_P(TYPE_MODE(type)))
+    return;
+  tree unordered = insert(assign, build2(UNORDERED_EXPR, mask, left, right));
+  auto unless_unordered = [&](tree value, bool is_larger) {
+    tree instead = is_larger ? build_one_cst(type) : build_zero_cst(type);
+    return insert(assign, build3(VEC_COND_EXPR, type, unordered, instead, value));
+  };
+  gimple_assign_set_rhs1(assign, unless_unordered(left, !less));
+  gimple_assign_set_rhs2(assign, unless_unordered(right, less));
+  update_stmt(assign);
+}
+
 // With AVX-512, GCC turns a masked load into a whole one and a blend if it sees how the mask was
 // made.  An empty `asm` hides that.
 void hide_mask(gimple *statement) {
@@ -214,6 +236,8 @@ void avoid_vector_faults(function *fn) {
     for_each_statement(fn, spare_other_lanes);
   if (flag_trapping_math && !clears_half_vectors)
     for_each_statement(fn, fill_other_half);
+  if (flag_trapping_math && !compares_vectors_quietly)
+    for_each_statement(fn, compare_without_nans);
   if (!keeps_masks)
     for_each_statement(fn, hide_mask);
   if (!permutes_eight_doubles)
