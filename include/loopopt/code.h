@@ -34,8 +34,9 @@ typedef struct lo_instruction {
   const lo_value *at; /* whose place in the source it has, or NULL */
   const lo_type *element;
   lo_loop_role role;
-  bool minor;        /* a loop that runs only what the others leave */
-  lo_loop_set loops; /* an innermost loop: those of the original whose statements it runs */
+  bool minor;            /* a loop that runs only what the others leave */
+  lo_loop_set loops;     /* an innermost loop: those of the original whose statements it runs */
+  const lo_plan *kernel; /* ... and what it carries out */
 } lo_instruction;
 
 typedef struct lo_register {
@@ -57,7 +58,8 @@ typedef struct lo_outcome {
   lo_poly_list trip_tests; /* that the loops are long enough to gain */
 } lo_outcome;
 
-/* Validate CHOICE's plan and generate its code.  CORRUPT spoils the plan first, for tests. */
+/* Validate CHOICE's plan and generate its code, or choose again if its loops cannot be the vector
+   loops that they were priced as.  CORRUPT spoils the plan first, for tests. */
 lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt);
 
 /* Put the outline of the new nest and its run-time tests into REPORT. */

@@ -56,6 +56,7 @@ typedef struct lo_storage {
 } lo_storage;
 
 typedef struct lo_choice {
+  const lo_nest *source;     /* as it was lifted */
   const lo_nest *nest;       /* the statements that PLAN speaks of */
   const lo_plan *plan;       /* NULL if the nest is best left alone */
   lo_reason reason;          /* ... and why */
@@ -67,6 +68,7 @@ typedef struct lo_choice {
 typedef struct lo_policy {
   unsigned transforms; /* those allowed */
   bool ignore_cost;
+  lo_loop_set scalar_loops; /* not to be planned as vector loops */
 } lo_policy;
 
 lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy);

@@ -157,6 +157,7 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
   }
   enter_variant(&c, lo_with_panels_packed(&p), LO_TRANSFORM_BIT(PACK));
   if (c.best.plan) {
+    c.best.source = nest;
     c.best.gain = as_it_is / (c.best.plan->cost + TEST_CYCLES);
     /* A plan that reorders nothing passes on to the vectorizer what was proved or tested. */
     if (needs_test(nest) || (!c.best.applied && c.best.gain >= LO_LEAST_GAIN))

@@ -18,6 +18,7 @@
 #define BYTES_PER_CYCLE 32.0 /* from the second cache */
 #define MISS_CYCLES 4.0      /* a new line in each iteration */
 #define TILED_MISS_CYCLES 0.5
+#define PAIRED_SHARE 0.6       /* half of the operations, and some shuffles */
 #define WINDOW_ITERATIONS 24.0 /* the recurrences of shorter loops overlap each other */
 
 enum { SPARE_REGISTERS = 3, MAX_INTERLEAVE = 4, CACHED_LINES = 64 };
@@ -310,6 +311,26 @@ static bool sums_narrow_integers(const tally *t) {
   return narrow;
 }
 
+/* Whether each statement is a sum that lies next to another, as the parts of a complex number do.
+   The compiler computes those two at a time even in a scalar loop. */
+static bool sums_in_pairs(const tally *t) {
+  for (int s = 0; s < t->count; s++) {
+    const lo_node *store = lo_statement_store(&t->statements[s]);
+    bool paired = false;
+    int64_t gap = 0;
+    for (int other = 0; other < t->count; other++) {
+      const lo_access *next = lo_statement_store(&t->statements[other])->access;
+      paired |= next->array == store->access->array &&
+                lo_poly_gap(next->offset, store->access->offset, &gap) &&
+                llabs(gap) == store->type->size;
+    }
+    if (!paired || store->when >= 0 || !store->access->reference ||
+        stride_in(t, store, t->kernel->loop))
+      return false;
+  }
+  return !needs_versioning(t);
+}
+
 static bool may_vectorize(const tally *t, const lo_shape *shape) {
   if (t->kernel->loop < 0 || t->lanes == 1 || shape->sequential || t->obstacle)
     return false;
@@ -317,7 +338,8 @@ static bool may_vectorize(const tally *t, const lo_shape *shape) {
     return false; /* a masked store hands nothing on to a load, which waits until it is done */
   if (t->pricing == LO_PRICE_AS_IS)
     return shape->forward && !t->predicated && !needs_versioning(t);
-  return !t->predicated || (t->p->policy.transforms & LO_TRANSFORM_BIT(PREDICATE));
+  return !(t->p->policy.scalar_loops & LO_LOOP_BIT(t->kernel->loop)) &&
+         (!t->predicated || (t->p->policy.transforms & LO_TRANSFORM_BIT(PREDICATE)));
 }
 
 void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_shape *shape,
@@ -345,7 +367,10 @@ void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_sha
     trips = fmin(trips, LO_SHORT_STRIP);
   double spills =
       fmax(t.held - (nest->region->target.vector_registers - SPARE_REGISTERS), 0) * LOAD_CYCLES;
-  double each = overlap(overlap(t.arithmetic[0], t.memory[0] + spills) + 0.3, t.traffic);
+  double work = overlap(t.arithmetic[0], t.memory[0] + spills);
+  if (pricing == LO_PRICE_AS_IS && kernel->loop >= 0 && t.lanes > 1 && sums_in_pairs(&t))
+    work *= PAIRED_SHARE;
+  double each = overlap(work + 0.3, t.traffic);
   double latency = shape->latency * fmin(trips / WINDOW_ITERATIONS, 1);
   each = overlap(each, latency);
   kernel->cost = t.entry + (trips > 1 ? 3 : 0) + trips * each;

@@ -359,6 +359,7 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
     keep_in_registers(&w);
     lo_instruction *head = &e->inside.items[0];
     lo_loop_accesses accesses = {e->arena, w.places, w.counter};
+    head->kernel = kernel;
     head->constant = lo_safe_lanes(&accesses, kernel);
     head->minor =
         (kernel->jam_count && !part->unrolled) ||

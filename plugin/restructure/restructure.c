@@ -97,19 +97,22 @@ static void spoil(const lo_choice *choice) {
   }
 }
 
-/* Whether a single loop was priced as vectors, all of which the compiler has to be kept from. */
-static bool lost_its_vectors(const lo_choice *choice, const lo_code *code) {
-  for (int i = 0; i < code->count; i++)
-    if (code->instructions[i].op == LO_OP_LOOP && code->instructions[i].role == LO_ROLE_VECTOR)
-      return false;
-  lo_plan_list plans = lo_plan_nodes(choice->nest->arena, choice->plan);
-  for (int i = 0; choice->nest->loop_count == 1 && i < plans.count; i++)
-    if (plans.items[i]->kind == LO_PLAN_KERNEL && plans.items[i]->vector)
-      return true;
-  return false;
+/* The loops that were priced as vectors, if the compiler has to be kept from all of them.  Those
+   that only copy a panel or run what others leave do not count. */
+static lo_loop_set lost_vectors(const lo_code *code) {
+  lo_loop_set lost = 0;
+  for (int i = 0; i < code->count; i++) {
+    const lo_instruction *head = &code->instructions[i];
+    if (!head->kernel || !head->kernel->vector || head->minor)
+      continue;
+    if (head->role == LO_ROLE_VECTOR)
+      return 0;
+    lost |= head->role == LO_ROLE_SCALAR ? LO_LOOP_BIT(head->kernel->loop) : 0;
+  }
+  return lost;
 }
 
-lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt) {
+static lo_outcome carry_out(lo_choice choice, lo_policy policy, bool corrupt) {
   lo_outcome outcome = {.choice = choice};
   if (corrupt)
     spoil(&outcome.choice);
@@ -126,8 +129,19 @@ lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt) {
 #endif
   if (!outcome.reason && !lo_finish_code(&e, outcome.trip_tests))
     outcome.reason = LO_REASON_TOO_LARGE;
-  if (!outcome.reason && !policy.ignore_cost && lost_its_vectors(&outcome.choice, &e.code))
-    outcome.reason = LO_REASON_UNPROFITABLE;
   outcome.code = e.code;
   return outcome;
+}
+
+lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt) {
+  /* Only the code shows which loops must stay scalar.  Each round rules out at least one more. */
+  while (choice.plan) {
+    lo_outcome outcome = carry_out(choice, policy, corrupt);
+    lo_loop_set lost = outcome.reason || policy.ignore_cost ? 0 : lost_vectors(&outcome.code);
+    if (!lost)
+      return outcome;
+    policy.scalar_loops |= lost;
+    choice = lo_choose_plan(choice.source, policy);
+  }
+  return (lo_outcome){.reason = choice.reason, .choice = choice};
 }
