@@ -33,7 +33,7 @@ BUILD := build/$(GCC_TARGET)-$(GCC_VERSION)
 HOST_BUILD := build/host
 PLUGIN := $(BUILD)/loopopt.so
 
-CORE := $(filter-out $(if $(HAVE_ISL),,plugin/restructure/isl_%.c),$(wildcard plugin/*/*.c))
+CORE := $(filter-out $(if $(HAVE_ISL),,$(wildcard plugin/*/isl_*.c)),$(wildcard plugin/*/*.c))
 ADAPTER := $(wildcard plugin/gcc/*.cc)
 OBJECTS := $(CORE:%.c=$(HOST_BUILD)/%.o) $(ADAPTER:%.cc=$(BUILD)/%.o)
 

@@ -137,9 +137,9 @@ typedef struct lo_nest {
   int parameter_count;
   lo_early_load *early_loads;
   int early_load_count;
-  int *stand_ins; /* for each value of the region: an equal one to compute ahead of the nest */
+  int *leaders; /* for each value of the region: an equal one to compute ahead of the nest */
   lo_poly_list assumptions; /* polynomials in the parameters, tested to be >= 0 */
-  lo_poly_list moderate;    /* others that are taken to stay well inside the index type */
+  lo_poly_list in_range;    /* others that are taken to stay well inside the index type */
   lo_domain facts;          /* those of them, and of what is known, that help to prove things */
 
   lo_array *arrays;
@@ -189,6 +189,10 @@ bool lo_same_typing(const lo_access *a, const lo_access *b);
 bool lo_access_same(const lo_access *a, const lo_access *b);
 /* The offset from the row's pointer, or else from the array's base. */
 const lo_poly *lo_access_column(const lo_nest *nest, const lo_access *access);
+/* The bytes by which the access moves in one count of LOOP; NULL if it is computed from data. */
+const lo_poly *lo_access_stride(const lo_nest *nest, const lo_access *access, int loop);
+/* Whether that is a constant; if so, which. */
+bool lo_has_constant_stride(const lo_nest *nest, const lo_access *access, int loop, int64_t *bytes);
 /* The loops whose counters move the access; all if its address is computed from data. */
 lo_loop_set lo_access_loops(const lo_nest *nest, const lo_access *access);
 

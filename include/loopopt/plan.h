@@ -39,7 +39,7 @@ typedef struct lo_plan {
   int jam_count;
   lo_loop_set ragged; /* the jammed loops that its bounds move with */
   bool vector;
-  bool few;       /* it has an iteration or two */
+  bool peeled;    /* it has an iteration or two */
   bool stalls;    /* as a vector loop, it would wait for its own stores */
   bool masked;    /* it is a vector loop that stores under a mask */
   int safe_lanes; /* how many iterations may run in step */
@@ -48,6 +48,13 @@ typedef struct lo_plan {
   double cost;      /* estimated cycles for one run */
   unsigned applied; /* set of lo_transform, here and below */
 } lo_plan;
+
+/* A kernel, or one of the loops that a jammed kernel becomes. */
+typedef struct lo_kernel_part {
+  const lo_plan *kernel;
+  lo_loop_set unrolled; /* the jammed loops whose copies it runs, all for one call */
+  bool edge;
+} lo_kernel_part;
 
 /* For each loop that subscripts a variable, how many of its values are kept at once: a power of
    two, or 0 for one. */

@@ -39,7 +39,8 @@ typedef enum lo_op {
   LO_OP_MUL,
   LO_OP_NEGATE,
   LO_OP_SHIFT_LEFT,
-  LO_OP_DIVIDE, /* rounds down when made by us; a square root counts as one */
+  LO_OP_DIVIDE, /* rounds down when made by us */
+  LO_OP_SQRT,
   LO_OP_MIN,
   LO_OP_MAX,
   LO_OP_AND,
@@ -78,14 +79,16 @@ typedef struct lo_value {
   int block;           /* -1 outside the nest, where arithmetic is given so as to be seen through */
   int *args;           /* of a PHI: one for each predecessor */
   int arg_count;
-  int64_t constant; /* a constant, sign-extended; a load or store: which member array, or 0 */
+  int64_t constant; /* an integer constant, sign-extended */
+  int64_t member;   /* a load or store: which member array it is in, or 0 */
   int64_t extent;   /* the address of an object: its size, if all of it can be read */
   int64_t typing;   /* a load or store: equal for those with the same alias set and alignment */
   bool may_trap;    /* or have undefined overflow */
   bool vectorizable;
   bool sets_errno;  /* a call that must be made even if its value is not needed; in any order */
   bool rare;        /* a call that is made only to report an error */
-  bool ordinary;    /* a real constant that is zero or normal; CONSTANT is then 0 only for zero */
+  bool ordinary;    /* a real constant that is zero or normal */
+  bool nonzero;     /* a constant of any type that is not zero */
   int code;         /* the compiler's own operation, for repeating it */
   void *handle;     /* the compiler's operand, reference or call */
   const char *name; /* the user's, or NULL */
@@ -120,11 +123,11 @@ typedef enum lo_alias {
 typedef struct lo_target {
   int vector_bytes, vector_registers;
   int l1_bytes, l2_bytes, line_bytes;
-  int alias_checks;     /* how many run-time overlap tests the compiler's vectorizer would make */
-  bool may_reassociate; /* floating point */
-  bool finite_math;     /* no NaN, and the sign of zero does not matter */
-  bool slow_masks;      /* a masked store may take longer than storing its lanes one by one */
-  bool frugal;          /* the vectorizer takes only loops that need no test and no remainder */
+  int alias_checks;      /* how many run-time overlap tests the compiler's vectorizer would make */
+  bool may_reassociate;  /* floating point */
+  bool finite_math;      /* no NaN, and the sign of zero does not matter */
+  bool slow_masks;       /* a masked store may take longer than storing its lanes one by one */
+  bool cheap_cost_model; /* the vectorizer takes only loops that need no test and no remainder */
 } lo_target;
 
 /* Blocks are in topological order, back edges aside, with each loop's blocks together.  The last

@@ -81,15 +81,16 @@ static void add_domains(pair *p, lo_domain a, lo_domain b) {
   lo_system_add_domain(&p->system, b, 1);
 }
 
-/* Instance LATER's count of LOOP, less the other's, times SIGN, is at least (or exactly) BOUND. */
-static void add_gap(pair *p, int loop, int later, int sign, int64_t bound, bool exactly) {
+/* SINK_INSTANCE's count of LOOP, less the other's, times SIGN, is at least (or exactly) BOUND. */
+static void add_gap(pair *p, int loop, int sink_instance, int sign, int64_t bound, bool exactly) {
   lo_system_row(&p->system, -bound, exactly);
-  lo_system_add_counter(&p->system, loop, later, sign);
-  lo_system_add_counter(&p->system, loop, 1 - later, -sign);
+  lo_system_add_counter(&p->system, loop, sink_instance, sign);
+  lo_system_add_counter(&p->system, loop, 1 - sink_instance, -sign);
 }
 
-static lo_answer try_gap(pair *p, int loop, int later, int sign, int64_t bound, bool exactly) {
-  add_gap(p, loop, later, sign, bound, exactly);
+static lo_answer try_gap(pair *p, int loop, int sink_instance, int sign, int64_t bound,
+                         bool exactly) {
+  add_gap(p, loop, sink_instance, sign, bound, exactly);
   lo_answer answer = lo_system_solve(&p->system);
   p->system.row_count--;
   return answer;
@@ -127,36 +128,38 @@ bool lo_may_feed(const lo_nest *nest, const lo_node *store, const lo_node *load)
 
 /* The least distance: by doubling and halving up to a few vectors, and beyond that from a subscript
    that only the carrier moves. */
-static void find_distance(pair *p, lo_dependence *d, int later) {
+static void find_distance(pair *p, lo_dependence *d, int sink_instance) {
   int64_t least = 1, most = 1;
-  while (most <= LONGEST_PROBE && try_gap(p, d->carrier, later, -1, -most, false) == LO_NO) {
+  while (most <= LONGEST_PROBE &&
+         try_gap(p, d->carrier, sink_instance, -1, -most, false) == LO_NO) {
     least = most + 1;
     most *= 2;
   }
   while (most <= LONGEST_PROBE && least < most) {
     int64_t middle = (least + most) / 2;
-    if (try_gap(p, d->carrier, later, -1, -middle, false) == LO_NO)
+    if (try_gap(p, d->carrier, sink_instance, -1, -middle, false) == LO_NO)
       least = middle + 1;
     else
       most = middle;
   }
-  const lo_access *from = p->nodes[1 - later]->access, *to = p->nodes[later]->access;
+  const lo_access *from = p->nodes[1 - sink_instance]->access,
+                  *to = p->nodes[sink_instance]->access;
   for (int i = 0; most > LONGEST_PROBE && !p->doubt && i < p->nest->arrays[to->array].rank; i++) {
     int64_t gap = 0, step = lo_poly_at(to->subscripts[i], LO_COUNTER(d->carrier));
     if (step && lo_poly_gap(from->subscripts[i], to->subscripts[i], &gap) && gap / step > least &&
-        try_gap(p, d->carrier, later, -1, 1 - gap / step, false) == LO_NO)
+        try_gap(p, d->carrier, sink_instance, -1, 1 - gap / step, false) == LO_NO)
       least = gap / step;
   }
   d->distance = least;
-  d->constant = !p->doubt && try_gap(p, d->carrier, later, 1, least + 1, false) == LO_NO;
+  d->constant = !p->doubt && try_gap(p, d->carrier, sink_instance, 1, least + 1, false) == LO_NO;
 }
 
-static void find_inner_directions(pair *p, lo_dependence *d, int later) {
+static void find_inner_directions(pair *p, lo_dependence *d, int sink_instance) {
   LO_EACH (loop, p->common & ~d->equal & ~d->less) {
     lo_loop_set bit = LO_LOOP_BIT(loop);
-    d->less |= try_gap(p, loop, later, 1, 1, false) != LO_NO ? bit : 0;
-    d->equal |= try_gap(p, loop, later, 1, 0, true) != LO_NO ? bit : 0;
-    d->greater |= try_gap(p, loop, later, -1, 1, false) != LO_NO ? bit : 0;
+    d->less |= try_gap(p, loop, sink_instance, 1, 1, false) != LO_NO ? bit : 0;
+    d->equal |= try_gap(p, loop, sink_instance, 1, 0, true) != LO_NO ? bit : 0;
+    d->greater |= try_gap(p, loop, sink_instance, -1, 1, false) != LO_NO ? bit : 0;
   }
 }
 
@@ -164,13 +167,13 @@ typedef struct end {
   int statement, node;
 } end;
 
-static void record(pair *p, lo_graph *graph, const end *ends, int later, lo_dependence d,
+static void record(pair *p, lo_graph *graph, const end *ends, int sink_instance, lo_dependence d,
                    lo_answer answer) {
-  const lo_node *source = p->nodes[1 - later], *sink = p->nodes[later];
-  d.from = ends[1 - later].statement;
-  d.source = ends[1 - later].node;
-  d.to = ends[later].statement;
-  d.sink = ends[later].node;
+  const lo_node *source = p->nodes[1 - sink_instance], *sink = p->nodes[sink_instance];
+  d.from = ends[1 - sink_instance].statement;
+  d.source = ends[1 - sink_instance].node;
+  d.to = ends[sink_instance].statement;
+  d.sink = ends[sink_instance].node;
   d.kind = source->op == LO_OP_LOAD ? LO_DEPENDENCE_ANTI
            : sink->op == LO_OP_LOAD ? LO_DEPENDENCE_TRUE
                                     : LO_DEPENDENCE_OUTPUT;
@@ -202,14 +205,14 @@ static void test_pair(const lo_nest *nest, const lo_graph_scope *scope, const en
   LO_EACH (loop, same)
     add_gap(&p, loop, 1, 1, 0, true);
   LO_EACH (loop, p.common & ~scope->fixed) {
-    for (int later = 1; later >= (x == y); later--) {
-      add_gap(&p, loop, later, 1, 1, false);
+    for (int sink_instance = 1; sink_instance >= (x == y); sink_instance--) {
+      add_gap(&p, loop, sink_instance, 1, 1, false);
       lo_answer answer = lo_system_solve(&p.system);
       if (answer != LO_NO) {
         lo_dependence d = {.carrier = loop, .less = LO_LOOP_BIT(loop), .equal = same};
-        find_inner_directions(&p, &d, later);
-        find_distance(&p, &d, later);
-        record(&p, graph, ends, later, d, answer);
+        find_inner_directions(&p, &d, sink_instance);
+        find_distance(&p, &d, sink_instance);
+        record(&p, graph, ends, sink_instance, d, answer);
       }
       p.system.row_count--;
     }

@@ -243,7 +243,7 @@ private:
         describe_target().vector_bytes <= 16)
       inner->simdlen = 3;
     // At -O2 GCC would not vectorize a loop that needs a remainder; this one has been priced.
-    inner->force_vectorize = head.role == LO_ROLE_VECTOR && describe_target().frugal;
+    inner->force_vectorize = head.role == LO_ROLE_VECTOR && describe_target().cheap_cost_model;
     cfun->has_force_vectorize_loops |= inner->force_vectorize;
     if (head.role != LO_ROLE_OUTER)
       made.push_back({inner, &head});

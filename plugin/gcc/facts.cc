@@ -73,7 +73,8 @@ lo_target describe_target() {
   target.may_reassociate = flag_associative_math;
   target.finite_math = flag_finite_math_only && !flag_signed_zeros;
   target.slow_masks = has_slow_masks();
-  target.frugal = !flag_tree_loop_vectorize || flag_vect_cost_model <= VECT_COST_MODEL_CHEAP;
+  target.cheap_cost_model =
+      !flag_tree_loop_vectorize || flag_vect_cost_model <= VECT_COST_MODEL_CHEAP;
   return target;
 }
 

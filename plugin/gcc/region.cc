@@ -156,12 +156,14 @@ private:
                    TYPE_PRECISION(TREE_TYPE(operand)) <= HOST_BITS_PER_WIDE_INT;
     int number = add_outside(integer ? LO_OP_CONSTANT : LO_OP_EXTERNAL, operand, {});
     constants.emplace_back(operand, number);
-    if (integer)
+    if (integer) {
       value_at(number).constant = wi::to_wide(operand).to_shwi();
+      value_at(number).nonzero = !integer_zerop(operand);
+    }
     if (TREE_CODE(operand) == REAL_CST) {
       const REAL_VALUE_TYPE *real = TREE_REAL_CST_PTR(operand);
       const real_format *format = REAL_MODE_FORMAT(TYPE_MODE(TREE_TYPE(operand)));
-      value_at(number).constant = !real_zerop(operand);
+      value_at(number).nonzero = !real_zerop(operand);
       value_at(number).ordinary =
           format->b == 2 &&
           (real_zerop(operand) || (real_isfinite(real) && real_exponent(real) >= format->emin));
@@ -295,7 +297,7 @@ private:
     int64_t member = member_of(reference);
     int number = add(store ? LO_OP_STORE : LO_OP_LOAD, TREE_TYPE(reference), args, true);
     value_at(number).handle = reference;
-    value_at(number).constant = member;
+    value_at(number).member = member;
     value_at(number).typing =
         int64_t(get_deref_alias_set(reference_alias_ptr_type(reference))) << 32 |
         std::min(get_object_alignment(reference), TYPE_ALIGN(TREE_TYPE(reference)));
@@ -367,7 +369,7 @@ private:
     internal_fn function = !arithmetic                    ? IFN_LAST
                            : gimple_call_internal_p(call) ? gimple_call_internal_fn(call)
                                                           : replacement_internal_fn(call);
-    int number = add(function == IFN_SQRT ? LO_OP_DIVIDE
+    int number = add(function == IFN_SQRT ? LO_OP_SQRT
                      : arithmetic         ? LO_OP_OTHER
                                           : LO_OP_CALL,
                      TREE_TYPE(gimple_call_lhs(call)), args, true);

@@ -88,7 +88,7 @@ class Files(unittest.TestCase):
 
     def test_output_does_not_change_the_code(self):
         """At -O2 a quiet compilation skips the nests that cannot matter to their function."""
-        weighed = ROOT / "testsuite/loopopt.dg/restructure/whole_function.c"
+        weighed = ROOT / "testsuite/loopopt.dg/prices/whole_function.c"
         for level, source in ("-O3", "k.c"), ("-O2", weighed):
             self.compile(f"{level} -S -o quiet.s", source)
             self.compile(f"{level} -S -o loud.s +report +listing +json=json/ +dot=dot"

@@ -1,0 +1,61 @@
+/* The distinct places that one iteration of an innermost loop touches, all its copies included. */
+#ifndef LOOPOPT_PLACES_H
+#define LOOPOPT_PLACES_H
+
+#include "emitter.h"
+
+typedef struct lo_place {
+  const lo_node *node;   /* the first access to it */
+  const lo_poly *offset; /* in the emitter's symbols; NULL where it is computed from data */
+  const lo_poly *row, *column;
+  const lo_poly *subscripts[LO_MAX_DEPTH];
+  bool in_register; /* a variable that needs no buffer */
+  bool moves, written, read;
+  bool always_used, always_written;
+  int first_load, last_store; /* counting the iteration's accesses from 1; or 0 */
+
+  /* While the iteration is emitted. */
+  int value, value_when; /* what it holds, if the second is true (or -1); or -1 */
+  bool speculated;       /* the value was loaded even where the condition of its load is false */
+  int unread_store;      /* a store to it that no load has needed yet, or -1 */
+  int kept_in;           /* the variable that stands for it throughout the loop, or -1 */
+} lo_place;
+
+typedef enum lo_conflict {
+  LO_CONFLICT_NONE,
+  LO_CONFLICT_GUARDED, /* only where a condition keeps one of the accesses from happening */
+  LO_CONFLICT_CARRIED, /* between different iterations only */
+  LO_CONFLICT_SAME_ITERATION
+} lo_conflict;
+
+/* A statement as one copy runs it. */
+typedef struct lo_run {
+  lo_call call;
+  const lo_statement *statement;
+  int *places; /* for each node */
+} lo_run;
+
+typedef struct lo_places {
+  lo_place *items;
+  int count;
+  lo_conflict *conflicts; /* count by count */
+} lo_places;
+
+const lo_poly *lo_for_call(const lo_emitter *e, const lo_poly *poly, const lo_call *call);
+
+/* COUNTER is the loop's symbol and LOWER its first value, or 0 and NULL outside a loop. */
+lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int run_count,
+                         int counter, const lo_poly *lower);
+bool lo_is_alone(const lo_places *places, int place, lo_conflict least, bool writers_only);
+
+/* lanes.c */
+typedef struct lo_loop_accesses {
+  lo_arena *arena;
+  lo_places places;
+  int counter;
+} lo_loop_accesses;
+
+int lo_safe_lanes(const lo_loop_accesses *loop, const lo_plan *kernel);
+bool lo_misleads_vectorizer(const lo_loop_accesses *loop);
+
+#endif

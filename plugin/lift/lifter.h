@@ -1,0 +1,188 @@
+/* What the phases of the lifter share.  lift.c says what each does. */
+#ifndef LOOPOPT_LIFTER_H
+#define LOOPOPT_LIFTER_H
+
+#include "loopopt/nest.h"
+
+/* An integer equals POLY modulo 2^bits; a pointer is POLY bytes after the value BASE.  Either
+   holds only once lo_require has accepted the value. */
+typedef struct lo_form {
+  const lo_poly *poly; /* NULL if there is none */
+  int base;            /* -1 for an integer, or where none is known */
+  bool exact;          /* equal, not only congruent */
+} lo_form;
+
+typedef enum lo_phi_kind { LO_PHI_UNKNOWN, LO_PHI_INDUCTION, LO_PHI_OTHER } lo_phi_kind;
+
+/* A comparison as DIFFERENCE >= 0, = 0 or != 0. */
+typedef struct lo_comparison {
+  const lo_poly *difference; /* NULL if it is not affine */
+  lo_op op;                  /* GE, EQ or NE */
+} lo_comparison;
+
+typedef struct lo_value_state {
+  lo_form form;
+  bool opaque;    /* the form is a parameter of its own, not made from the operands' forms */
+  bool invariant; /* it can be computed ahead of the nest */
+  bool stale;     /* ... from a load that a store may precede, or that has a twin */
+  bool is_row;    /* a pointer loaded from a table that a loop walks through */
+  bool required;
+  int visit;
+  int after; /* an invariant load: the assumptions made before it */
+  lo_comparison comparison;
+
+  /* These last from one sweep to the next. */
+  int symbol;          /* its parameter or scratch symbol, or 0 */
+  lo_phi_kind phi;     /* a header's PHI */
+  const lo_poly *step; /* an induction variable's */
+  bool inexact;        /* an induction variable whose step may wrap */
+  bool varies;         /* a load of a place that the nest stores to */
+  int twin;            /* a load that refreshes this value from outside, or -1 */
+} lo_value_state;
+
+typedef struct lo_block_state {
+  bool reached;
+  bool always;    /* runs in every iteration of every loop around it */
+  bool taken[2];  /* whether each successor can follow */
+  int atom;       /* its branch's variable in the truth tables of its loop, or -1 */
+  bool negated;   /* the branch is taken when that is false */
+  lo_paths paths; /* within its loop */
+  lo_domain domain;
+  bool affine; /* the domain says all that the paths do */
+} lo_block_state;
+
+typedef struct lo_loop_state {
+  lo_comparison atoms[LO_MAX_CONDITIONS];
+  int atom_count;
+  bool stale; /* all that it computes is, once it has been left */
+} lo_loop_state;
+
+typedef struct lo_lifter {
+  lo_arena *arena;
+  const lo_region *region;
+  lo_nest *nest;
+  lo_value_state *values;
+  lo_block_state *blocks;
+  lo_loop_state *loops;
+  int scratch[LO_SYMBOL_COUNT - LO_FIRST_SCRATCH]; /* the PHI that each scratch symbol stands for */
+  int scratch_count;
+  lo_domain known;  /* of the parameters, by their types and definitions */
+  lo_domain wishes; /* that each loop with invariant bounds runs */
+  bool settled;     /* the last sweep changed nothing, so assumptions are recorded */
+  bool changed;
+  lo_loop_set untested; /* loops whose bounds cannot be tested before their bodies' loads */
+  bool with_rows;       /* pointers loaded from a table may be taken for the rows of an array */
+  bool stale_guard;     /* a branch was decided by a stale value */
+  bool stale_test;      /* a stale comparison has been taken for an affine one */
+  int visit;
+  int *stack;
+  int *required, required_count; /* the values that lo_require has accepted, in that order */
+  lo_refusal refusal;
+} lo_lifter;
+
+/* What to go back to when an attempt fails. */
+typedef struct lo_mark {
+  int assumptions, in_range, required, early_loads;
+  lo_domain facts;
+} lo_mark;
+
+/* assume.c */
+lo_mark lo_mark_assumptions(const lo_lifter *l);
+void lo_undo_assumptions(lo_lifter *l, lo_mark mark);
+/* See that BOUND >= 0 throughout DOMAIN, by proof or by a run-time test.  False if it cannot. */
+bool lo_assume(lo_lifter *l, const lo_poly *bound, lo_domain domain);
+/* A bound of POLY in DOMAIN that holds no counter, from below (SIGN -1) or above (1), or NULL. */
+const lo_poly *lo_extreme(lo_lifter *l, const lo_poly *poly, lo_domain domain, int sign);
+/* Assume what the form of VALUE rests on, or nothing and return false. */
+bool lo_require(lo_lifter *l, int value);
+/* The same, and that it is equal to its form, not only congruent, throughout DOMAIN. */
+bool lo_require_exact(lo_lifter *l, int value, lo_domain domain);
+
+/* forms.c */
+void lo_find_form(lo_lifter *l, int value);
+void lo_find_loop_staleness(lo_lifter *l, int loop);
+/* The form of VALUE as the block TO sees it when entered from FROM. */
+lo_form lo_form_along(lo_lifter *l, int value, int from, int to);
+const lo_poly *lo_parameter_poly(lo_lifter *l, lo_parameter parameter);
+/* A - B for two integers or two pointers. */
+const lo_poly *lo_difference(lo_lifter *l, lo_form a, lo_form b);
+
+/* induction.c */
+void lo_guess_reloads(lo_lifter *l);
+void lo_enter_loop(lo_lifter *l, int loop);
+void lo_find_trip_count(lo_lifter *l, int loop);
+void lo_leave_loop(lo_lifter *l, int loop);
+/* POLY with the PHIs that lag behind an index resolved: in ITERATION (0 or 1) of LOOP, or in all
+   later ones (2).  NULL if that cannot be done. */
+const lo_poly *lo_resolve_lag(lo_lifter *l, const lo_poly *poly, int loop, int iteration);
+
+/* paths.c */
+void lo_reach_block(lo_lifter *l, int block);
+void lo_find_comparison(lo_lifter *l, int value);
+void lo_follow_branch(lo_lifter *l, int block);
+bool lo_edge_is_live(const lo_lifter *l, int from, int to);
+bool lo_paths_equal(const lo_paths *a, const lo_paths *b);
+bool lo_paths_all(const lo_paths *paths);
+
+/* An access, and where it is made. */
+typedef struct lo_use {
+  lo_access *access;
+  lo_domain domain;
+} lo_use;
+
+typedef struct lo_use_list {
+  lo_use *items;
+  int count;
+} lo_use_list;
+
+/* rows.c */
+bool lo_loads_row(const lo_lifter *l, int value);
+lo_access *lo_add_row_access(lo_lifter *l, const lo_value *source, lo_form form);
+/* Bound ARRAY and give its accesses their subscripts, or refuse the nest. */
+void lo_shape_rows(lo_lifter *l, lo_array *array, lo_use_list uses);
+
+/* subscripts.c */
+void lo_find_subscripts(lo_lifter *l, lo_array *array, lo_use_list all);
+/* Whether no address is computed from data. */
+bool lo_all_affine(lo_use_list uses);
+
+/* body.c, arrays.c, unpromote.c */
+/* Add POLY to a list of which the least (SIGN -1) or the greatest (1) matters. */
+void lo_keep_extreme(lo_arena *arena, lo_poly_list *list, const lo_poly *poly, int sign);
+void lo_build_body(lo_lifter *l);
+/* An access at FORM by the load or store SOURCE. */
+lo_access *lo_add_access(lo_lifter *l, const lo_value *source, lo_form form);
+void lo_shape_arrays(lo_lifter *l);
+void lo_unpromote(lo_nest *nest);
+
+static inline void lo_refuse(lo_lifter *l, lo_reason reason, int loop) {
+  if (!l->refusal.reason)
+    l->refusal = (lo_refusal){reason, loop};
+}
+
+static inline int lo_loop_of(const lo_lifter *l, int value) {
+  int block = l->region->values[value].block;
+  return block < 0 ? -1 : l->region->blocks[block].loop;
+}
+
+static inline bool lo_is_in_row(const lo_lifter *l, lo_form form) {
+  return form.base >= 0 && l->values[form.base].is_row;
+}
+
+static inline lo_domain lo_domain_of(const lo_lifter *l, int value) {
+  int block = l->region->values[value].block;
+  return block < 0 ? (lo_domain){0} : l->blocks[block].domain;
+}
+
+static inline bool lo_is_header(const lo_lifter *l, int block) {
+  int loop = block < 0 ? -1 : l->region->blocks[block].loop;
+  return loop >= 0 && l->region->loops[loop].header == block;
+}
+
+/* The loop that the edge from FROM to TO leaves, or -1. */
+static inline int lo_loop_left(const lo_lifter *l, int from, int to) {
+  int loop = from < 0 ? -1 : l->region->blocks[from].loop;
+  return loop >= 0 && to > l->region->loops[loop].latch ? loop : -1;
+}
+
+#endif

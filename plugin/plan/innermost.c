@@ -1,0 +1,382 @@
+/* Plan one innermost loop: put its statements in an order in which dependences point forwards,
+   split it where that pays, and split its range where a dependence or a condition changes.
+
+       for (i) {                          for (i) b[i] = b[i+1] - e[i];
+         a[i] = b[i-1] + c[i];            for (i) a[i] = b[i-1] + c[i];
+         b[i] = b[i+1] - e[i];
+       }                                  in one loop, the load would wait for the store */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "planner.h"
+
+enum { MAX_PIECES = 5, CACHED_TRIPS = 1024 };
+/* In longer strips, each loop would wait for memory while the other loops' arrays stand idle. */
+enum { STRIP_VECTORS = 16, LEAST_STRIP = 128 };
+/* A store is still on its way for this many vectors. */
+enum { STORE_QUEUE = 8, FORWARDING_LATENCY = 4 };
+
+static const lo_node *end_of(const lo_planner *p, const lo_dependence *d, bool sink) {
+  return &p->nest->statements[sink ? d->to : d->from].nodes[sink ? d->sink : d->source];
+}
+
+static bool at_fixed_place(const lo_planner *p, const lo_dependence *d, int loop) {
+  const lo_access *to = end_of(p, d, true)->access;
+  return lo_access_same(end_of(p, d, false)->access, to) &&
+         !(lo_access_loops(p->nest, to) & LO_LOOP_BIT(loop));
+}
+
+static bool is_unconditional(const lo_statement *statement) {
+  for (int n = 0; n < statement->node_count; n++)
+    if (statement->nodes[n].op != LO_OP_NONE &&
+        (statement->nodes[n].when >= 0 || statement->nodes[n].op == LO_OP_SELECT))
+      return false;
+  return true;
+}
+
+/* Whether a statement can run in vectors despite this dependence on itself. */
+static bool is_harmless(const lo_planner *p, const lo_dependence *d, int loop) {
+  const lo_statement *statement = &p->nest->statements[d->to];
+  if (d->kind == LO_DEPENDENCE_ANTI)
+    return true;
+  if (!at_fixed_place(p, d, loop))
+    return false;
+  if (d->kind == LO_DEPENDENCE_OUTPUT)
+    return lo_statement_store(statement)->when < 0;
+  return is_unconditional(statement) &&
+         lo_classify_cycle(p->nest, statement, d->sink) == LO_REASON_REDUCTION;
+}
+
+/* The compiler keeps the last value of a recurrence in a register, unless another store of the
+   loop might overwrite it for all that it knows. */
+static bool goes_through_memory(const lo_planner *p, const lo_dependence *d, int loop,
+                                lo_statement_set statements) {
+  const lo_access *access = end_of(p, d, true)->access;
+  if (!access->reference || at_fixed_place(p, d, loop))
+    return false;
+  LO_EACH (s, statements)
+    if (lo_nest_overlap(p->nest, access->array,
+                        lo_statement_store(&p->nest->statements[s])->access->array) ==
+        LO_OVERLAP_TESTED)
+      return true;
+  return d->distance > 1;
+}
+
+static double cycle_latency(const lo_planner *p, lo_statement_set statements,
+                            lo_statement_set members, int loop, lo_graph graph) {
+  double longest[LO_MAX_STATEMENTS] = {0}, sum = 0;
+  int64_t distance = 0;
+  for (int i = 0; i < graph.count; i++) {
+    const lo_dependence *d = &graph.items[i];
+    if (d->kind != LO_DEPENDENCE_TRUE || d->doubt || !(members >> d->from & 1) ||
+        !(members >> d->to & 1) || (d->carrier != loop && d->carrier >= 0))
+      continue;
+    double latency = lo_path_latency(p, &p->nest->statements[d->to], d->sink);
+    if (d->carrier == loop) {
+      if (!d->constant && !at_fixed_place(p, d, loop))
+        continue; /* it holds between few iterations */
+      latency += goes_through_memory(p, d, loop, statements) ? FORWARDING_LATENCY : 0;
+      distance = distance && distance < d->distance ? distance : d->distance;
+    }
+    longest[d->to] = latency > longest[d->to] ? latency : longest[d->to];
+  }
+  LO_EACH (s, members)
+    sum += longest[s];
+  return distance ? sum / (double)distance : 0;
+}
+
+/* Whether T stores the element after that of S, in an iteration that steps over both. */
+static bool stores_next_to(const lo_planner *p, int s, int t, int loop) {
+  const lo_node *first = lo_statement_store(&p->nest->statements[s]);
+  const lo_access *a = first->access, *b = lo_statement_store(&p->nest->statements[t])->access;
+  int64_t gap = 0;
+  return a->array == b->array && lo_poly_gap(b->offset, a->offset, &gap) &&
+         gap == first->type->size &&
+         llabs(lo_poly_at(lo_poly_coefficient(p->arena, a->offset, LO_COUNTER(loop)), 0)) > gap;
+}
+
+/* The components in topological order.  Stores that lie side by side, as the parts of a complex
+   number do, stay together if they can, since only together do they fill vectors. */
+static int order_components(const lo_planner *p, const lo_statement_set *successors,
+                            lo_statement_set statements, int loop, lo_statement_set *components) {
+  lo_statement_set tied[LO_MAX_STATEMENTS], groups[LO_MAX_STATEMENTS];
+  memcpy(tied, successors, sizeof tied);
+  bool any = false;
+  LO_EACH (s, loop < 0 ? 0 : statements)
+    LO_EACH (t, statements & ~LO_STATEMENT_BIT(s))
+      if (stores_next_to(p, s, t, loop)) {
+        tied[s] |= LO_STATEMENT_BIT(t);
+        tied[t] |= LO_STATEMENT_BIT(s);
+        any = true;
+      }
+  if (!any)
+    return lo_components(successors, statements, components);
+  int count = 0, group_count = lo_components(tied, statements, groups);
+  for (int g = 0; g < group_count; g++)
+    count += lo_components(successors, groups[g], components + count);
+  return count;
+}
+
+lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph) {
+  lo_shape shape = {.forward = true, .safe_lanes = INT_MAX};
+  lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, flows[LO_MAX_STATEMENTS] = {0};
+  int lanes = lo_vector_lanes(p->nest, statements);
+  for (int i = 0; i < graph.count; i++) {
+    const lo_dependence *d = &graph.items[i];
+    if (d->kind == LO_DEPENDENCE_TRUE && (d->carrier == loop || d->carrier < 0))
+      flows[d->from] |= LO_STATEMENT_BIT(d->to);
+    if (d->carrier != loop && d->carrier >= 0) {
+      /* Carried by a jammed loop: from one copy to a later one, and so forwards. */
+      shape.stalls |= d->kind == LO_DEPENDENCE_TRUE && (d->less & LO_LOOP_BIT(loop));
+      continue;
+    }
+    bool carried = loop >= 0 && d->carrier == loop;
+    if (carried && d->kind == LO_DEPENDENCE_TRUE && d->constant && d->distance % lanes)
+      shape.stalls |= d->distance < (int64_t)STORE_QUEUE * lanes;
+    if (carried && d->distance >= lanes && lanes > 1) {
+      shape.safe_lanes = d->distance < shape.safe_lanes ? (int)d->distance : shape.safe_lanes;
+    } else if (d->from == d->to) {
+      shape.sequential |= !is_harmless(p, d, loop);
+    } else {
+      successors[d->from] |= LO_STATEMENT_BIT(d->to);
+      shape.forward &= d->from < d->to;
+    }
+  }
+  lo_statement_set cycles[LO_MAX_STATEMENTS];
+  for (int i = lo_components(flows, statements, cycles) - 1; loop >= 0 && i >= 0; i--) {
+    double latency = cycle_latency(p, statements, cycles[i], loop, graph);
+    shape.latency = latency > shape.latency ? latency : shape.latency;
+  }
+  shape.component_count = shape.forward
+                              ? lo_components(successors, statements, shape.components)
+                              : order_components(p, successors, statements, loop, shape.components);
+  shape.sequential |= shape.component_count < __builtin_popcountll(statements);
+  return shape;
+}
+
+const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
+                              lo_pricing pricing) {
+  /* Within the loop, only dependences between runs of one copy order the statements. */
+  lo_graph own = kernel.jam_count ? (lo_graph){0} : kernel.graph;
+  for (int i = 0; kernel.jam_count && i < kernel.graph.count; i++) {
+    const lo_dependence *d = &kernel.graph.items[i];
+    if (d->carrier != kernel.loop || !(scope.done & ~d->equal))
+      *LO_APPEND(p->arena, own.items, own.count) = *d;
+  }
+  lo_shape shape = lo_find_shape(p, kernel.statements, kernel.loop, own);
+  shape.sequential |= !shape.forward && !(p->policy.transforms & LO_TRANSFORM_BIT(REORDER));
+  kernel.kind = LO_PLAN_KERNEL;
+  kernel.safe_lanes = shape.safe_lanes;
+  kernel.stalls = shape.stalls;
+  lo_price(p, scope, &kernel, &shape, pricing);
+
+  int *order = LO_NEW(p->arena, int, __builtin_popcountll(kernel.statements));
+  bool reordered = kernel.vector && !shape.forward;
+  for (int i = 0; i < (reordered ? shape.component_count : 1); i++)
+    LO_EACH (s, reordered ? shape.components[i] : kernel.statements)
+      order[kernel.statement_count++] = s;
+  kernel.order = order;
+  kernel.applied |= reordered ? LO_TRANSFORM_BIT(REORDER) : 0;
+  return lo_copy(p->arena, &kernel, 1, sizeof kernel);
+}
+
+/* One loop, or the part WITHIN of its range. */
+typedef struct range {
+  lo_planner *p;
+  lo_scope scope;
+  int loop;
+  lo_domain within;
+  lo_graph graph;
+} range;
+
+static const lo_plan *one_loop(const range *r, lo_statement_set statements) {
+  lo_scope scope = lo_narrowed(r->scope, statements);
+  lo_plan kernel = {.statements = statements,
+                    .loop = r->loop,
+                    .within = r->within,
+                    .graph = lo_active(r->p, r->graph, scope)};
+  return lo_make_kernel(r->p, scope, kernel, LO_PRICE_PLANNED);
+}
+
+/* Whether a variable that has no buffer yet would cross from LEFT to the other statements. */
+static bool needs_buffer(const range *r, lo_statement_set left) {
+  for (int a = 0; a < r->p->nest->array_count; a++) {
+    lo_statement_set users = r->p->users[a] & r->scope.statements;
+    if ((users & left) && (users & ~left) && lo_unbuffered(r->p, r->scope, a))
+      return true;
+  }
+  return false;
+}
+
+/* Whether A and B store in different arms of one branch. */
+static bool are_alternatives(const lo_nest *nest, lo_statement_set a, lo_statement_set b) {
+  LO_EACH (s, a)
+    LO_EACH (t, b)
+      if (lo_nodes_exclusive(lo_statement_store(&nest->statements[s]),
+                             lo_statement_store(&nest->statements[t])))
+        return true;
+  return false;
+}
+
+/* The cheapest way to cut the components, in topological order, into consecutive loops. */
+static const lo_plan *several_loops(const range *r) {
+  lo_planner *p = r->p;
+  lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, parts[LO_MAX_STATEMENTS];
+  for (int i = 0; i < r->graph.count; i++)
+    successors[r->graph.items[i].from] |= LO_STATEMENT_BIT(r->graph.items[i].to);
+  int count = order_components(p, successors, r->scope.statements, r->loop, parts);
+  bool may_buffer = !r->within.count && (p->policy.transforms & LO_TRANSFORM_BIT(EXPAND));
+
+  /* last[i] is the last loop of the best plan for the first i parts, and before[i] its start. */
+  const lo_plan *last[LO_MAX_STATEMENTS + 1] = {0};
+  double costs[LO_MAX_STATEMENTS + 1] = {0};
+  int before[LO_MAX_STATEMENTS + 1] = {0};
+  lo_statement_set prefix[LO_MAX_STATEMENTS + 1] = {0};
+  for (int end = 1; end <= count; end++) {
+    prefix[end] = prefix[end - 1] | parts[end - 1];
+    if (end < count && !may_buffer && needs_buffer(r, prefix[end]))
+      continue;
+    for (int start = 0; start < end; start++) {
+      /* Of a long loop, try only to go on with the latest part or to begin a new one. */
+      if ((start && !last[start]) || (start && start < end - 4 && start != before[end - 1]))
+        continue;
+      const lo_plan *loop = one_loop(r, prefix[end] & ~prefix[start]);
+      if (!last[end] ||
+          costs[start] + loop->cost < costs[end] * (p->policy.ignore_cost ? 1.5 : 0.97)) {
+        last[end] = loop;
+        before[end] = start;
+        costs[end] = costs[start] + loop->cost;
+      }
+    }
+  }
+  const lo_plan *children[LO_MAX_STATEMENTS];
+  int child_count = 0;
+  lo_statement_set masked = 0;
+  bool buffered = false, reordered = false, doubled = false;
+  for (int end = count; end; end = before[end]) {
+    children[LO_MAX_STATEMENTS - ++child_count] = last[end];
+    buffered |= needs_buffer(r, prefix[end]);
+    doubled |= last[end]->masked && are_alternatives(p->nest, masked, last[end]->statements);
+    masked |= last[end]->masked ? last[end]->statements : 0;
+    reordered |= prefix[before[end]] > (last[end]->statements & -last[end]->statements);
+  }
+  /* One slow masked store keeps up with a well predicted branch; a loop for each arm does not. */
+  if (child_count == 1 || (doubled && p->nest->region->target.slow_masks && !p->policy.ignore_cost))
+    return NULL;
+  const lo_plan *plan =
+      lo_sequence(p, children + LO_MAX_STATEMENTS - child_count, child_count,
+                  LO_TRANSFORM_BIT(DISTRIBUTE) | (buffered ? LO_TRANSFORM_BIT(EXPAND) : 0) |
+                      (reordered ? LO_TRANSFORM_BIT(REORDER) : 0));
+  bool is_short = lo_has_constant_trips(p, r->loop) && p->trips[r->loop] <= CACHED_TRIPS;
+  if ((r->scope.stripped & LO_LOOP_BIT(r->loop)) || (is_short && !buffered))
+    return plan;
+  int strip = STRIP_VECTORS * lo_vector_lanes(p->nest, r->scope.statements);
+  strip = strip < LEAST_STRIP ? LEAST_STRIP : strip;
+  return lo_in_blocks(p, r->loop, buffered ? LO_LONG_STRIP : strip, plan);
+}
+
+static const lo_plan *plan_range(const range *r) {
+  const lo_plan *whole = one_loop(r, r->scope.statements);
+  bool alone = r->loop < 0 || !(r->scope.statements & (r->scope.statements - 1));
+  return alone ? whole : lo_better(r->p, whole, several_loops(r));
+}
+
+/* Add the point at which BOUND changes sign, as a bound that holds from there on. */
+static void add_cut(const range *r, lo_poly_list *cuts, const lo_poly *bound) {
+  int64_t step = lo_poly_is_affine(bound) ? lo_poly_at(bound, LO_COUNTER(r->loop)) : 0;
+  if (step && cuts->count < 2 * MAX_PIECES)
+    *LO_APPEND(r->p->arena, cuts->items, cuts->count) =
+        step > 0 ? bound : lo_poly_scale(r->p->arena, bound, -1, -1);
+}
+
+static lo_poly_list find_cuts(const range *r) {
+  const lo_planner *p = r->p;
+  lo_poly_list cuts = {0};
+  LO_EACH (s, r->scope.statements) {
+    const lo_statement *statement = &p->nest->statements[s];
+    for (int n = 0; n < statement->node_count; n++)
+      if (statement->nodes[n].op == LO_OP_TEST)
+        add_cut(r, &cuts, statement->nodes[n].poly);
+  }
+  /* Two subscripts that move at different speeds meet once. */
+  for (int i = 0; i < r->graph.count; i++) {
+    const lo_dependence *d = &r->graph.items[i];
+    const lo_access *a = end_of(p, d, false)->access, *b = end_of(p, d, true)->access;
+    if (d->carrier != r->loop || d->kind != LO_DEPENDENCE_TRUE || a->array != b->array ||
+        !a->subscripted || !b->subscripted)
+      continue;
+    for (int k = 0; k < p->nest->arrays[a->array].rank; k++) {
+      const lo_poly *gap = lo_poly_sub(p->arena, a->subscripts[k], b->subscripts[k]);
+      add_cut(r, &cuts, gap);
+      add_cut(r, &cuts, lo_poly_scale(p->arena, gap, 1, -1));
+    }
+  }
+  return cuts;
+}
+
+/* Whether a piece has at most a few iterations. */
+static bool is_sliver(const range *r, lo_domain domain) {
+  lo_system system;
+  lo_system_start(&system);
+  for (int instance = 0; instance < 2; instance++)
+    lo_system_add_domain(&system, domain, instance);
+  LO_EACH (loop, r->scope.done | LO_LOOP_BIT(r->loop)) {
+    lo_system_row(&system, loop == r->loop ? -2 : 0, loop != r->loop);
+    lo_system_add_counter(&system, loop, 1, 1);
+    lo_system_add_counter(&system, loop, 0, -1);
+  }
+  return lo_system_solve(&system) == LO_NO;
+}
+
+static const lo_plan *plan_pieces(const range *r) {
+  lo_planner *p = r->p;
+  lo_poly_list cuts = find_cuts(r);
+  lo_domain whole =
+      p->nest->loops[p->nest->statements[__builtin_ctzll(r->scope.statements)].loop].domain;
+  lo_domain pieces[MAX_PIECES] = {{0}};
+  int count = 1;
+  for (int c = 0; c < cuts.count; c++)
+    for (int i = count - 1; i >= 0 && count < MAX_PIECES; i--) {
+      if (lo_domain_decide(p->nest->facts, lo_domain_meet(p->arena, whole, pieces[i]),
+                           cuts.items[c]) != LO_MAYBE)
+        continue;
+      for (int later = count++; later > i; later--)
+        pieces[later] = pieces[later - 1];
+      pieces[i] =
+          lo_domain_with(p->arena, pieces[i], lo_poly_scale(p->arena, cuts.items[c], -1, -1));
+      pieces[i + 1] = lo_domain_with(p->arena, pieces[i + 1], cuts.items[c]);
+    }
+  if (count == 1)
+    return NULL;
+  bool slivers[MAX_PIECES];
+  int long_count = 0;
+  for (int i = 0; i < count; i++) {
+    slivers[i] = is_sliver(r, lo_domain_meet(p->arena, whole, pieces[i]));
+    long_count += !slivers[i];
+  }
+  const lo_plan *children[MAX_PIECES];
+  for (int i = 0; i < count; i++) {
+    range piece = {p, r->scope, r->loop, pieces[i],
+                   lo_find_dependences(p->nest, (lo_graph_scope){r->scope.statements, r->scope.done,
+                                                                 pieces[i], false})};
+    lo_plan *inner = (lo_plan *)(slivers[i] ? one_loop(&piece, r->scope.statements)
+                                            : plan_range(&piece)); /* just made */
+    inner->peeled = slivers[i];
+    inner->vector &= !slivers[i];
+    lo_plan *plan = lo_wrap(p, LO_PLAN_PIECE, r->loop, inner);
+    plan->within = pieces[i];
+    plan->cost = plan->cost / (slivers[i] ? p->trips[r->loop] : long_count) + 10;
+    children[i] = plan;
+  }
+  return lo_sequence(p, children, count, LO_TRANSFORM_BIT(SPLIT_RANGE));
+}
+
+const lo_plan *lo_plan_innermost(lo_planner *p, lo_scope scope, int loop) {
+  range r = {p, scope, loop, {0}, lo_active(p, p->graph, scope)};
+  const lo_plan *best = plan_range(&r);
+  if (loop < 0 || lo_trips(p, scope, loop) <= 1 ||
+      !(p->policy.transforms & LO_TRANSFORM_BIT(SPLIT_RANGE)))
+    return best;
+  return lo_better(p, best, plan_pieces(&r));
+}

@@ -1,0 +1,26 @@
+/* Where masked stores may be slow, a full mask takes a plain store, and the two arms of a branch do
+   not get a masked loop each. */
+/* { dg-do compare } */
+/* { dg-additional-options "-fdump-tree-optimized" } */
+/* { dg-option-sets "-mtune=generic" "-mtune=haswell" } */
+/* { dg-if -mtune=generic dg-scan *.optimized {if \(mask\S* [!=]= \{ -1,} } */
+/* { dg-if -mtune=haswell dg-scan-not *.optimized {if \(mask\S* [!=]= \{ -1,} } */
+#include "../trial.h"
+
+/* As `p` varies, the masks are all empty, mixed and all full. */
+LOOP(guarded) {
+  T limit = (T)p / 40;
+  for (int i = 0; i < n; i++) /* { dg-loop applied predicate vectorized yes } */
+    if (b[i] > limit)
+      a[i] += b[i] * c[i];
+}
+
+LOOP(two_arms) {
+  /* { dg-if -mtune=haswell dg-loop .+2 applied distribute vectorized yes } */
+  /* { dg-if -mtune=generic dg-loop .+1 applied "" } */
+  for (int i = 0; i < n - 1; i++)
+    if (b[i] >= 0)
+      a[i] = c[i] + d[i] * b[i];
+    else
+      c[i + 1] = a[i] + d[i] * d[i];
+}
