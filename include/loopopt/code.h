@@ -12,7 +12,22 @@
      LOOP ... END_LOOP, which goes round again while args[0]
      REQUIRE   run the original nest instead, unless args[0]
      COMMIT    nothing is required after this, and nothing is stored before it
-     OUTPUT    args[0] is the value of PHI number CONSTANT after the nest */
+     OUTPUT    args[0] is the value of PHI number CONSTANT after the nest
+
+   Arithmetic, comparisons and SELECT work lane by lane on vectors, where integers wrap and a truth
+   value is a mask.  The amount of a shift may be a scalar.  CONVERT, TO_REAL and TO_INTEGER keep
+   the size of a lane.  CONSTANT fills all lanes.  LOAD and STORE take consecutive elements; with a
+   mask in args[2] they touch only its lanes, and a load leaves any bits in the others.  Also:
+     SPLAT     the scalar args[0] in each lane
+     BUILD     the scalar registers LANES, one for each lane
+     EXTRACT   lane CONSTANT of args[0]
+     SHUFFLE   for each lane, the one numbered in LANES from args[0] followed by args[1]
+     WIDEN     half CONSTANT (0 or 1) of the lanes of args[0], converted to twice their size
+     NARROW    the lanes of args[0] and then of args[1], converted to half their size
+     TO_MASK   the mask of args[0], whose lanes are all ones or zero
+     ANY, ALL  whether some lane, or every lane, of the mask args[0] is true
+   WIDEN and NARROW convert between integers, between reals, or between an integer of four bytes
+   and a real of eight.  BUILD, EXTRACT, SHUFFLE, WIDEN and NARROW do not work on masks. */
 #ifndef LOOPOPT_CODE_H
 #define LOOPOPT_CODE_H
 
@@ -33,6 +48,7 @@ typedef struct lo_instruction {
   const lo_value *source;
   const lo_value *at; /* whose place in the source it has, or NULL */
   const lo_type *element;
+  const int *lanes;
   lo_loop_role role;
   bool minor;            /* a loop that runs only what the others leave */
   lo_loop_set loops;     /* an innermost loop: those of the original whose statements it runs */

@@ -39,21 +39,30 @@ typedef struct lo_plan {
   int jam_count;
   lo_loop_set ragged; /* the jammed loops that its bounds move with */
   bool vector;
-  bool peeled;    /* it has an iteration or two */
-  bool stalls;    /* as a vector loop, it would wait for its own stores */
-  bool masked;    /* it is a vector loop that stores under a mask */
-  int safe_lanes; /* how many iterations may run in step */
-  lo_graph graph; /* the dependences within one run of it */
+  bool peeled;                 /* it has an iteration or two */
+  bool stalls;                 /* as a vector loop, it would wait for its own stores */
+  bool masked;                 /* it is a vector loop that stores under a mask */
+  int safe_lanes;              /* how many iterations may run in step */
+  lo_statement_set reductions; /* in a vector loop: those that keep a partial result in each lane */
+  lo_graph graph;              /* the dependences within one run of it */
 
   double cost;      /* estimated cycles for one run */
   unsigned applied; /* set of lo_transform, here and below */
 } lo_plan;
+
+/* A statement in one copy of a jammed loop's body. */
+typedef struct lo_jam_copy {
+  int statement;
+  int offsets[LO_MAX_JAMS]; /* from the first count of the block, for each of the kernel's jams */
+} lo_jam_copy;
 
 /* A kernel, or one of the loops that a jammed kernel becomes. */
 typedef struct lo_kernel_part {
   const lo_plan *kernel;
   lo_loop_set unrolled; /* the jammed loops whose copies it runs, all for one call */
   bool edge;
+  const lo_jam_copy *copies; /* where UNROLLED is not empty: what one call runs, in order */
+  int copy_count;
 } lo_kernel_part;
 
 /* For each loop that subscripts a variable, how many of its values are kept at once: a power of

@@ -5,7 +5,7 @@
 
 #include "loopopt/report.h"
 
-enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 3 };
+enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 3, LO_INTEGER_SIZES = 4 };
 
 typedef enum lo_type_kind {
   LO_TYPE_INTEGER,
@@ -24,6 +24,11 @@ typedef struct lo_type {
   bool vectorizable, maskable;    /* has vectors; has masked vector loads and stores */
   const struct lo_type *wrapping; /* the unsigned integer type of the same width */
   void *handle;
+
+  /* Only in generated code.  A vector has the kind, bits, size and sign of its ELEMENT.  A mask is
+     a vector of kind BOOLEAN, whose element is the signed integer as wide as what it selects. */
+  int lanes; /* 0 for a scalar */
+  const struct lo_type *element;
 } lo_type;
 
 typedef enum lo_op {
@@ -41,6 +46,9 @@ typedef enum lo_op {
   LO_OP_SHIFT_LEFT,
   LO_OP_DIVIDE, /* rounds down when made by us */
   LO_OP_SQRT,
+  LO_OP_SHIFT_RIGHT,
+  LO_OP_TO_REAL,    /* from an integer */
+  LO_OP_TO_INTEGER, /* from a real, rounding towards zero */
   LO_OP_MIN,
   LO_OP_MAX,
   LO_OP_AND,
@@ -70,7 +78,16 @@ typedef enum lo_op {
   LO_OP_END_LOOP,
   LO_OP_REQUIRE,
   LO_OP_COMMIT,
-  LO_OP_OUTPUT
+  LO_OP_OUTPUT,
+  LO_OP_SPLAT,
+  LO_OP_BUILD,
+  LO_OP_EXTRACT,
+  LO_OP_SHUFFLE,
+  LO_OP_WIDEN,
+  LO_OP_NARROW,
+  LO_OP_TO_MASK,
+  LO_OP_ANY,
+  LO_OP_ALL
 } lo_op;
 
 typedef struct lo_value {
@@ -141,6 +158,8 @@ typedef struct lo_region {
   lo_region_loop *loops;
   int loop_count;
   const lo_type *index_type, *boolean_type, *pointer_type; /* index: signed, as wide as a pointer */
+  const lo_type
+      *integer_types[LO_INTEGER_SIZES][2]; /* by the logarithm of the size; unsigned first */
   lo_target target;
   /* Whether two loads or stores can touch the same memory, in any two iterations. */
   lo_alias (*alias)(const struct lo_region *region, const lo_value *a, const lo_value *b);

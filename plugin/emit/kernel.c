@@ -274,27 +274,18 @@ static int emit_node(writer *w, const lo_run *run, int n, const int *registers) 
   }
 }
 
-static int copies_in(const lo_kernel_part *part, int jam) {
-  return part->unrolled & LO_LOOP_BIT(part->kernel->jams[jam].loop) ? part->kernel->jams[jam].factor
-                                                                    : 1;
-}
-
 static lo_run *list_runs(lo_emitter *e, const lo_kernel_part *part, const lo_call *calls,
                          int *count) {
   const lo_plan *kernel = part->kernel;
-  int statements = part->unrolled ? kernel->statement_count : *count;
-  *count = statements;
-  for (int j = 0; j < kernel->jam_count; j++)
-    *count *= copies_in(part, j);
+  *count = part->unrolled ? part->copy_count : *count;
   lo_run *runs = LO_NEW(e->arena, lo_run, *count);
   for (int r = 0; r < *count; r++) {
     lo_run *run = &runs[r];
     run->call = calls[part->unrolled ? 0 : r];
-    run->call.statement = part->unrolled ? kernel->order[r % statements] : run->call.statement;
-    for (int j = kernel->jam_count - 1, copy = r / statements; j >= 0;
-         copy /= copies_in(part, j--)) {
+    run->call.statement = part->unrolled ? part->copies[r].statement : run->call.statement;
+    for (int j = 0; part->unrolled && j < kernel->jam_count; j++) {
       const lo_poly **counter = &run->call.counters[kernel->jams[j].loop];
-      *counter = lo_poly_scale(e->arena, *counter, 1, copy % copies_in(part, j));
+      *counter = lo_poly_scale(e->arena, *counter, 1, part->copies[r].offsets[j]);
     }
     const lo_statement *whole = &e->nest->statements[run->call.statement];
     lo_statement folded = lo_statement_within(

@@ -177,6 +177,10 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
     LO_EACH (s, reordered ? shape.components[i] : kernel.statements)
       order[kernel.statement_count++] = s;
   kernel.order = order;
+  for (int i = 0; kernel.vector && i < own.count; i++)
+    if (own.items[i].kind == LO_DEPENDENCE_TRUE && own.items[i].carrier == kernel.loop &&
+        at_fixed_place(p, &own.items[i], kernel.loop))
+      kernel.reductions |= LO_STATEMENT_BIT(own.items[i].to);
   kernel.applied |= reordered ? LO_TRANSFORM_BIT(REORDER) : 0;
   return lo_copy(p->arena, &kernel, 1, sizeof kernel);
 }

@@ -196,12 +196,33 @@ static isl_schedule *in_jammed_loops(const lo_isl *m, isl_schedule *body, const 
   return body;
 }
 
+static int copies_in(const lo_kernel_part *part, int jam) {
+  const lo_jam *j = &part->kernel->jams[jam];
+  return part->unrolled & LO_LOOP_BIT(j->loop) ? j->factor : 1;
+}
+
+static void list_copies(lo_arena *arena, lo_kernel_part *part) {
+  const lo_plan *kernel = part->kernel;
+  part->copy_count = part->unrolled ? kernel->statement_count : 0;
+  for (int j = 0; j < kernel->jam_count; j++)
+    part->copy_count *= copies_in(part, j);
+  lo_jam_copy *copies = LO_NEW(arena, lo_jam_copy, part->copy_count);
+  for (int c = 0; c < part->copy_count; c++) {
+    copies[c].statement = kernel->order[c % kernel->statement_count];
+    for (int j = kernel->jam_count - 1, copy = c / kernel->statement_count; j >= 0;
+         copy /= copies_in(part, j--))
+      copies[c].offsets[j] = copy % copies_in(part, j);
+  }
+  part->copies = copies;
+}
+
 static isl_schedule *part_schedule(const lo_isl *m, const lo_plan *kernel, part which,
                                    bool abridged) {
   lo_kernel_part *mark = LO_NEW(m->nest->arena, lo_kernel_part, 1);
   *mark = (lo_kernel_part){.kernel = kernel, .edge = which == LOWER_EDGE || which == UPPER_EDGE};
   for (int j = 0; which != CUT_OFF && j < kernel->jam_count; j++)
     mark->unrolled |= LO_LOOP_BIT(kernel->jams[j].loop) & ~(mark->edge ? kernel->ragged : 0);
+  list_copies(m->nest->arena, mark);
   abridged &= mark->unrolled != 0;
 
   isl_schedule *schedule = NULL;

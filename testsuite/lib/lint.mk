@@ -9,8 +9,9 @@ PYTHON_SOURCE = $(strip $(foreach file,$(PYTHON_CODE), \
   $(if $(filter test_%,$(notdir $(file))),,$(file))))
 
 # Clang cannot parse GIMPLE, nor a test that is meant to be refused or says it is "GCC only".
+# The workloads of `make apps` need headers that only that target fetches.
 TIDY_CODE = $(filter $(CORE) $(ADAPTER),$(C_CODE)) $(shell grep -LE \
-  '__GIMPLE|dg-error|GCC only' $(filter-out plugin/% %.h,$(C_CODE)))
+  '__GIMPLE|dg-error|GCC only' $(filter-out plugin/% %.h $(APP_WORKLOADS),$(C_CODE)))
 TIDY_FLAGS = $(PLUGIN_CPPFLAGS) -isystem $(PLUGIN_HEADERS) -w
 
 lint: ## clang-format, clang-tidy, flake8, mypy, and a build with -Werror
