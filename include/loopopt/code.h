@@ -31,6 +31,8 @@
 #ifndef LOOPOPT_CODE_H
 #define LOOPOPT_CODE_H
 
+#include <stdio.h>
+
 #include "loopopt/plan.h"
 
 typedef enum lo_loop_role {
@@ -77,6 +79,9 @@ typedef struct lo_outcome {
 /* Validate CHOICE's plan and generate its code, or choose again if its loops cannot be the vector
    loops that they were priced as.  CORRUPT spoils the plan first, for tests. */
 lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt);
+
+/* One instruction a line, numbered, and indented as they nest. */
+void lo_print_code(FILE *out, const lo_code *code);
 
 /* Put the outline of the new nest and its run-time tests into REPORT. */
 void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_report *report);

@@ -3,6 +3,8 @@
 #ifndef LOOPOPT_REGION_H
 #define LOOPOPT_REGION_H
 
+#include <stdio.h>
+
 #include "loopopt/report.h"
 
 enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 3, LO_INTEGER_SIZES = 4 };
@@ -89,6 +91,12 @@ typedef enum lo_op {
   LO_OP_ANY,
   LO_OP_ALL
 } lo_op;
+
+enum { LO_OP_COUNT = LO_OP_ALL + 1 };
+
+/* For dumps.  A type reads as i32, u8, f64, ptr or bool; a vector as f32x8, and a mask as m32x8. */
+const char *lo_op_name(lo_op op);
+void lo_print_type(FILE *out, const lo_type *type);
 
 typedef struct lo_value {
   lo_op op;
