@@ -1,4 +1,4 @@
-.PHONY: check check-compilers
+.PHONY: check check-compilers interpret
 PACKAGES += jq
 PACKAGES_check += gfortran
 JOBS ?= $(shell nproc)
@@ -20,10 +20,14 @@ $(SANITIZED)/%.o: %.c $(HOST_BUILD)/core.flags
 $(SANITIZED)/core.a: $(CORE:%.c=$(SANITIZED)/%.o)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(UNITS:%.c=$(SANITIZED)/%): %: %.o $(SANITIZED)/core.a
+INTERPRETERS := $(wildcard testsuite/interpret/*.c)
+$(SANITIZED)/interpreters.a: $(INTERPRETERS:%.c=$(SANITIZED)/%.o)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(UNITS:%.c=$(SANITIZED)/%): %: %.o $(SANITIZED)/interpreters.a $(SANITIZED)/core.a
 	@$(HOST_CC) $(SANITIZED_FLAGS) -o $@ $^ $(PLUGIN_LIBS)
 
--include $(patsubst %.c,$(SANITIZED)/%.d,$(CORE) $(UNITS))
+-include $(patsubst %.c,$(SANITIZED)/%.d,$(CORE) $(INTERPRETERS) $(UNITS))
 
 # What a test or a tool finds in its environment.
 TEST_ENVIRONMENT = CC="$(CC)" CXX="$(CXX)" FC="$(FC)" PYTHON="$(PYTHON)" \
@@ -35,6 +39,9 @@ check: loopopt.so $(SELECTED_UNITS:%.c=$(SANITIZED)/%) ## run the tests; TESTS=t
 	@$(call require_program,jq,jq)
 	@$(TEST_ENVIRONMENT) TESTS="$(TESTS)" UNIT_PROGRAMS="$(CURDIR)/$(SANITIZED)/testsuite/unit" \
 	  MAKEFLAGS= sh testsuite/lib/runtests.sh $(BUILD)/testsuite $(JOBS)
+
+interpret: $(SANITIZED)/testsuite/unit/interpret ## interpret random nests; SEEDS="FIRST COUNT"
+	@$< $(SEEDS)
 
 COMPILERS ?= $(CC)
 check-compilers: ## build and check with each of COMPILERS="gcc-11 gcc-12 ..."

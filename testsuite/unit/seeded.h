@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static unsigned current_seed;
-static uint64_t random_state;
+/* Weak, so that all the files of one test share them. */
+__attribute__((weak)) unsigned current_seed;
+__attribute__((weak)) uint64_t random_state;
 
 #define CHECK(condition)                                                                           \
   ((condition)                                                                                     \

@@ -1,0 +1,198 @@
+/* Restructure random regions, and run each region and its new code in interpreters on the same
+   inputs.  That checks the lifter, the rewrites, the run-time test and the emitter, which the
+   validator trusts.  The parts are in testsuite/interpret.
+
+       interpret [FIRST [COUNT]]      tries COUNT seeds from FIRST
+
+   Without arguments it also fails if it has tested too little, or if corrupted code has not been
+   caught in each of the ways that there are. */
+#include <sanitizer/common_interface_defs.h>
+
+#include "../interpret/corrupt.h"
+#include "../interpret/sample.h"
+#include "seeded.h"
+
+enum { SEEDS = 400, INPUTS = 3, UNSUPPORTED = 77 };
+
+static const char *const fault_names[FAULT_COUNT] = {
+    "malformed code", "unset register", "poison",       "undefined arithmetic", "bad address",
+    "early store",    "endless loop",   "wrong memory", "wrong output",         "extra write",
+    "missing write",  "extra read",     "new exception"};
+
+static const char *const transform_names[] = {
+#define TRANSFORM(id, name, wording) name,
+#include "loopopt/transforms.def"
+#undef TRANSFORM
+};
+
+typedef struct totals {
+  int lifted, restructured, failed;
+  int undefined, fell_back, committed, committed_together; /* inputs */
+  int applied[LO_TRANSFORM_COUNT], executed[LO_OP_COUNT];  /* regions whose new code ran */
+  int vector, masked_loads, masked_stores;                 /* likewise */
+  unsigned uncaught;                                       /* set of fault */
+} totals;
+
+/* A region with its new code. */
+typedef struct trial {
+  lo_arena *arena;
+  const sample *sample;
+  const lo_code *code;
+  bool *executed;
+  bool committed, failed;
+} trial;
+
+static machine *run_and_compare(const trial *t, const lo_code *code, machine *source,
+                                bool *executed) {
+  enum { SLOWDOWN = 20, OVERHEAD = 100 * 1000 };
+  machine *m = new_machine(t->arena, source->region, source->input, source->trapping_math);
+  if (check_code(m, code))
+    run_code(m, code, SLOWDOWN * source->steps + OVERHEAD, executed);
+  if (!m->faults)
+    compare_runs(source, m);
+  return m;
+}
+
+static void report_failure(const trial *t, const machine *m, int number) {
+  const uint64_t *externals = m->input->externals;
+  fprintf(stderr, "seed %u, input %d: %s", current_seed, number, m->complaint);
+  fprintf(stderr, m->at < 0 ? "\n" : ", at instruction %d\n", m->at);
+  fprintf(stderr, "vectors of %d bytes; bounds %d %d %d, pitch %d, stride %d, offset %d; data %d\n",
+          m->region->target.vector_bytes, (int)externals[INPUT_BOUND],
+          (int)externals[INPUT_BOUND + 1], (int)externals[INPUT_BOUND + 2],
+          (int)externals[INPUT_PITCH], (int)externals[INPUT_STRIDE], (int)externals[INPUT_OFFSET],
+          m->input->data);
+  print_region(stderr, m->region);
+  lo_print_code(stderr, t->code);
+}
+
+static void try_corruptions(const trial *t, machine *source, totals *all) {
+  enum { MOST_STEPS = 20 * 1000 };
+  for (fault wanted = 0; wanted < FAULT_COUNT && source->steps < MOST_STEPS; wanted++) {
+    if (!(all->uncaught & 1U << wanted))
+      continue;
+    lo_code spoilt = corrupt(t->arena, t->code, t->executed, wanted);
+    if (spoilt.count)
+      all->uncaught &=
+          ~(run_and_compare(t, &spoilt, source, LO_NEW(t->arena, bool, spoilt.count))->faults &
+            1U << wanted);
+  }
+}
+
+/* Returns the run of the source, or NULL if its behaviour on IN is undefined. */
+static machine *try_input(trial *t, input *in, int number, totals *all) {
+  machine *source = run_source(t->arena, t->sample, in);
+  all->undefined += !source;
+  if (!source)
+    return NULL;
+  const machine *m = run_and_compare(t, t->code, source, t->executed);
+  if (m->faults) {
+    report_failure(t, m, number);
+    t->failed = true;
+    return source;
+  }
+  t->committed |= m->committed;
+  all->fell_back += !m->committed;
+  all->committed += m->committed;
+  all->committed_together += m->committed && number % 2;
+  /* A seed gives the same inputs whether or not anything is left to corrupt. */
+  uint64_t numbers = random_state;
+  try_corruptions(t, source, all);
+  random_state = numbers;
+  return source;
+}
+
+static void count_uses(const trial *t, unsigned applied, totals *all) {
+  bool executed[LO_OP_COUNT] = {0}, masked[2] = {0}, vector = false;
+  for (int i = 0; i < t->code->count; i++) {
+    const lo_instruction *in = &t->code->instructions[i];
+    if (!t->executed[i] || in->op == LO_OP_NONE)
+      continue;
+    executed[in->op] = true;
+    vector |= in->result >= 0 && t->code->registers[in->result].type->lanes;
+    if (in->op == LO_OP_LOAD || in->op == LO_OP_STORE)
+      masked[in->op == LO_OP_STORE] |= in->args[2] >= 0;
+  }
+  for (int op = 0; op < LO_OP_COUNT; op++)
+    all->executed[op] += executed[op];
+  for (int i = 0; i < LO_TRANSFORM_COUNT; i++)
+    all->applied[i] += applied >> i & 1;
+  all->vector += vector;
+  all->masked_loads += masked[0];
+  all->masked_stores += masked[1];
+}
+
+static void try_seed(lo_arena *arena, totals *all) {
+  sample *s = random_sample(arena);
+  input inputs[INPUTS];
+  for (int i = 0; i < INPUTS; i++)
+    inputs[i] = random_input(s);
+  fit_declared_arrays(arena, s, inputs, INPUTS);
+  const lo_nest *nest = lo_lift(arena, s->region, &(lo_refusal){0});
+  if (!nest)
+    return;
+  all->lifted++;
+  lo_outcome outcome = lo_restructure(lo_choose_plan(nest, s->policy), s->policy, false);
+  if (outcome.reason == LO_REASON_PLAN_REJECTED) {
+    fprintf(stderr, "seed %u: the validator rejected the plan\n", current_seed);
+    print_region(stderr, s->region);
+    all->failed++;
+  }
+  if (outcome.reason)
+    return;
+  all->restructured++;
+  trial t = {arena, s, &outcome.code, .executed = LO_NEW(arena, bool, outcome.code.count)};
+  for (int i = 0; i < INPUTS && !t.failed; i++) {
+    const machine *source = try_input(&t, &inputs[i], 2 * i, all);
+    if (source && !t.failed && move_arrays_together(s, source, &inputs[i]))
+      try_input(&t, &inputs[i], 2 * i + 1, all);
+  }
+  all->failed += t.failed;
+  if (t.committed)
+    count_uses(&t, outcome.choice.applied, all);
+}
+
+/* Print a count, and return whether it is too small. */
+static bool lacks(const char *what, int count, int least) {
+  printf("%6d %s%s\n", count, what, count < least ? ": too few" : "");
+  return count < least;
+}
+
+/* The least counts are a share of SEEDS. */
+static bool lacks_coverage(const totals *all, int seeds) {
+  bool lacking = lacks("regions lifted", all->lifted, seeds * 3 / 4);
+  lacking |= lacks("regions restructured", all->restructured, seeds / 4);
+  lacking |= lacks("inputs ran the new code", all->committed, seeds / 2);
+  lacking |= lacks("of those with arrays side by side", all->committed_together, seeds / 40);
+  lacking |= lacks("inputs fell back on the original", all->fell_back, seeds / 10);
+  lacks("inputs left out, since the source is undefined", all->undefined, 0);
+  for (int i = 0; i < LO_TRANSFORM_COUNT; i++)
+    lacking |= lacks(transform_names[i], all->applied[i], seeds / SEEDS);
+  for (fault f = 0; f < FAULT_COUNT; f++)
+    if (all->uncaught & 1U << f)
+      printf("no corrupted code was caught by: %s\n", fault_names[f]);
+  return lacking || all->uncaught;
+}
+
+static void name_seed(void) {
+  fprintf(stderr, "seed %u\n", current_seed);
+}
+
+int main(int argc, char **argv) {
+#ifndef LOOPOPT_HAVE_ISL
+  return UNSUPPORTED;
+#endif
+  unsigned first = argc > 1 ? strtoul(argv[1], NULL, 10) : 1;
+  int count = argc > 2 ? (int)strtol(argv[2], NULL, 10) : argc > 1 ? 1 : SEEDS;
+  totals all = {.uncaught = argc > 1 ? 0 : (1U << FAULT_COUNT) - 1};
+  __sanitizer_set_death_callback(name_seed);
+  for (int i = 0; i < count; i++) {
+    lo_arena arena = {0};
+    start_seed(first + i);
+    try_seed(&arena, &all);
+    lo_arena_release(&arena);
+  }
+  bool lacking = lacks_coverage(&all, argc > 1 ? 0 : count);
+  printf("%6d seeds of %d failed\n", all.failed, count);
+  return all.failed || lacking;
+}
