@@ -1,48 +1,75 @@
-/* The nest and its plan as isl's sets, maps and schedule trees.  After isl has run out of
-   operations every object is NULL and every answer an error, so callers check only at the end. */
+/* A plan as the loops that carry it out.  The schedule is built once; the validator proves it
+   right, and the emitter copies it node for node.
+
+   Bounds are affine in the parameters and in the symbols of the loops around them.  A loop's symbol
+   is a counter of the source, or the number of a block of one. */
 #ifndef LOOPOPT_SCHEDULE_H
 #define LOOPOPT_SCHEDULE_H
 
-#include <isl/aff.h>
-#include <isl/ast.h>
-#include <isl/ast_build.h>
-#include <isl/ctx.h>
-#include <isl/id.h>
-#include <isl/local_space.h>
-#include <isl/map.h>
-#include <isl/options.h>
-#include <isl/schedule.h>
-#include <isl/schedule_node.h>
-#include <isl/set.h>
-#include <isl/space.h>
-#include <isl/union_map.h>
-#include <isl/union_set.h>
-#include <isl/val.h>
+#include "loopopt/plan.h"
 
-#include "loopopt/code.h"
+enum { LO_MAX_BLOCKINGS = 32 };
 
-/* Each product of parameters is one parameter to isl.  The user pointer of a parameter's identifier
-   is its lo_monomial, of a statement's its lo_statement, and of a mark's a lo_kernel_part. */
-typedef struct lo_isl {
-  isl_ctx *ctx;
-  const lo_nest *nest;
-  lo_monomial *monomials;
-  int monomial_count;
-  isl_space *parameters;
-  isl_set *domains[LO_MAX_STATEMENTS];
-} lo_isl;
+/* Block B holds the counts of LOOP from B * SIZE to before (B + 1) * SIZE. */
+typedef struct lo_blocking {
+  int loop;
+  int64_t size;
+} lo_blocking;
 
-/* isl_model.c.  With BOUNDS_ONLY, the parameters are those of the loops' bounds alone. */
-void lo_isl_start(lo_isl *m, isl_ctx *ctx, const lo_choice *choice, lo_domain facts,
-                  bool bounds_only);
-void lo_isl_finish(lo_isl *m);
-isl_aff *lo_isl_aff(const lo_isl *m, int statement, const lo_poly *poly);
-isl_set *lo_isl_set(const lo_isl *m, int statement, lo_domain domain);
-isl_set *lo_isl_context(const lo_isl *m, lo_domain facts);
-/* With ABRIDGED, a full block of a jammed loop is stood for by its first statement's first copy. */
-isl_schedule *lo_isl_schedule(const lo_isl *m, const lo_plan *plan, bool abridged);
+/* The symbol for the number of a block. */
+#define LO_BLOCK_SYMBOL(blocking) (LO_FIRST_SCRATCH + (blocking))
 
-/* isl_validate.c */
-isl_bool lo_isl_validate(const lo_isl *m, const lo_choice *choice, lo_domain facts);
+typedef enum lo_step_kind {
+  LO_STEP_SEQUENCE, /* the children in turn */
+  LO_STEP_IF,       /* the first child if all BOUNDS hold; otherwise the second, if there is one */
+  LO_STEP_LOOP,     /* the child, for each value of SYMBOL within BOUNDS, in rising order */
+  LO_STEP_KERNEL    /* likewise the copies of PART; or, with no SYMBOL, those once */
+} lo_step_kind;
+
+typedef struct lo_step {
+  lo_step_kind kind;
+  lo_statement_set statements; /* those of all the kernels in it */
+  int symbol;                  /* or 0 */
+  lo_domain bounds;
+  struct lo_step **children;
+  int child_count;
+  /* It lists its copies even if nothing is unrolled.  The offsets in an unrolled loop are from the
+     start of the current block, whose size is the factor of the jam. */
+  lo_kernel_part part;
+} lo_step;
+
+typedef struct lo_schedule {
+  lo_step *root; /* NULL if there would be too many steps, or a loop has no bound */
+  lo_blocking blockings[LO_MAX_BLOCKINGS];
+  int blocking_count;
+} lo_schedule;
+
+/* The loops of CHOICE's plan, for parameters of which FACTS hold. */
+lo_schedule lo_schedule_plan(const lo_choice *choice, lo_domain facts);
+
+/* Its number, or -1. */
+static inline int lo_find_blocking(const lo_schedule *schedule, int loop, int64_t size) {
+  for (int b = 0; b < schedule->blocking_count; b++)
+    if (schedule->blockings[b].loop == loop && schedule->blockings[b].size == size)
+      return b;
+  return -1;
+}
+
+typedef enum lo_flaw {
+  LO_FLAW_NONE,
+  LO_FLAW_UNDECIDED,    /* the quota ran out */
+  LO_FLAW_MALFORMED,    /* it is not a schedule of these statements */
+  LO_FLAW_STRAY,        /* a statement runs outside its domain, its block or its kernel's range */
+  LO_FLAW_MISSED,       /* an instance of a statement does not run */
+  LO_FLAW_REPEATED,     /* ... or runs twice */
+  LO_FLAW_ORDER,        /* two accesses that conflict change places */
+  LO_FLAW_LANES,        /* ... or would in a vector loop */
+  LO_FLAW_REDUCTION,    /* a reduction does not have a fixed place to itself */
+  LO_FLAW_MISSING_EDGE, /* a kernel's graph lacks a conflict */
+  LO_FLAW_STORAGE       /* two values of a variable are in one cell at once */
+} lo_flaw;
+
+/* The first flaw found in SCHEDULE as a way to run CHOICE's nest in its storage.  Needs isl. */
+lo_flaw lo_validate(const lo_choice *choice, const lo_schedule *schedule, lo_domain facts);
 
 #endif
