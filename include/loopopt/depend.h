@@ -31,11 +31,6 @@ typedef struct lo_graph_scope {
 
 lo_graph lo_find_dependences(const lo_nest *nest, lo_graph_scope scope);
 
-/* Whether two accesses can be at the same place within one iteration of the loops FIXED. */
-bool lo_may_meet(const lo_nest *nest, const lo_node *a, const lo_node *b, lo_loop_set fixed);
-/* Whether the load can read what the store wrote.  Both are nodes of the body. */
-bool lo_may_feed(const lo_nest *nest, const lo_node *store, const lo_node *load);
-
 /* The strongly connected components of the graph on MEMBERS, in topological order with the lowest
    number breaking ties.  Returns their count. */
 int lo_components(const lo_statement_set *successors, lo_statement_set members,

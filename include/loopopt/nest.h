@@ -3,6 +3,8 @@
 #ifndef LOOPOPT_NEST_H
 #define LOOPOPT_NEST_H
 
+#include <stdio.h>
+
 #include "loopopt/linear.h"
 #include "loopopt/region.h"
 
@@ -106,10 +108,13 @@ typedef struct lo_node {
   int loop;              /* where it stands in the source; -1 outside every loop */
   lo_domain domain;      /* it has no effect outside this */
   const lo_paths *paths; /* within LOOP, or NULL for all */
-  int origin;            /* the node of the body that it copies, or -1 */
+  /* Which operation of the source it is, or -1.  Nodes of one origin have the same value within one
+     iteration, whichever statements they are in. */
+  int origin;
 } lo_node;
 
-/* A store with the computation that feeds it.  The last node is the store. */
+/* A store with the computation that feeds it, all made at one time.  The last node is the store,
+   which is LO_OP_NONE, but keeps its access, if it never happens. */
 typedef struct lo_statement {
   lo_node *nodes;
   int node_count;
@@ -147,8 +152,6 @@ typedef struct lo_nest {
   const lo_overlap *overlaps; /* see lo_nest_overlap */
   int overlap_count;
 
-  lo_node *body; /* every operation once, in the order of the source */
-  int body_count;
   lo_statement *statements; /* in the order of the source */
   int statement_count;
 } lo_nest;
@@ -162,20 +165,35 @@ typedef struct lo_refusal {
 /* The model of REGION, or NULL. */
 lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal);
 
+/* The first invariant that NEST breaks, in words; NULL if it keeps them all. */
+const char *lo_check_nest(const lo_nest *nest);
+
+void lo_print_nest(FILE *out, const lo_nest *nest);
+/* The counter of loop 0 is i0, and the first parameter is p0. */
+void lo_print_poly(FILE *out, const lo_poly *poly);
+void lo_print_domain(FILE *out, lo_domain domain);
+
 /* A copy to which arrays can be added, and whose statements can be replaced. */
 lo_nest *lo_nest_copy(const lo_nest *nest);
-
-/* NEST with its body divided into statements anew.  Each node marked in APART (which may be NULL)
-   becomes a statement of its own.  NULL if that makes too many. */
-lo_nest *lo_nest_divide(const lo_nest *nest, const bool *apart);
 
 /* STATEMENT with the tests folded that DOMAIN decides.  Nodes keep their numbers; those no longer
    used become LO_OP_NONE, the store too if it never happens. */
 lo_statement lo_statement_within(const lo_nest *nest, const lo_statement *statement,
                                  lo_domain domain);
 
+/* Add NODE to STATEMENT, whose nodes all came this way, and return its number. */
+int lo_append_node(const lo_nest *nest, lo_statement *statement, lo_node node);
+/* Replace each input I of NODE by NUMBERS[I]. */
+void lo_renumber_inputs(lo_node *node, const int *numbers);
+/* Turn the nodes that feed no store into LO_OP_NONE. */
+void lo_drop_unused_nodes(lo_arena *arena, lo_node *nodes, int count);
+
 lo_loop_set lo_nest_around(const lo_nest *nest, int loop);
 lo_overlap lo_nest_overlap(const lo_nest *nest, int a, int b);
+/* Whether no store of the nest can reach ARRAY, once the run-time test has passed. */
+bool lo_is_read_only(const lo_nest *nest, int array);
+/* Whether LOOP holds no other. */
+bool lo_is_innermost(const lo_nest *nest, int loop);
 /* Add a variable that is fresh in each iteration of LOOP, and return the access to it. */
 const lo_access *lo_nest_add_variable(lo_nest *nest, int loop, const lo_type *type,
                                       const char *name);
@@ -195,6 +213,13 @@ const lo_poly *lo_access_stride(const lo_nest *nest, const lo_access *access, in
 bool lo_has_constant_stride(const lo_nest *nest, const lo_access *access, int loop, int64_t *bytes);
 /* The loops whose counters move the access; all if its address is computed from data. */
 lo_loop_set lo_access_loops(const lo_nest *nest, const lo_access *access);
+
+/* A node's inputs are its operands and then its condition; each may be -1. */
+enum { LO_MAX_INPUTS = LO_MAX_OPERANDS + 1 };
+
+static inline int lo_node_input(const lo_node *node, int i) {
+  return i < LO_MAX_OPERANDS ? node->args[i] : node->when;
+}
 
 static inline const lo_node *lo_statement_store(const lo_statement *statement) {
   return &statement->nodes[statement->node_count - 1];

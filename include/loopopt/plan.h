@@ -79,15 +79,21 @@ typedef struct lo_choice {
   const lo_storage *storage; /* for each array */
   unsigned applied;
   double gain;
+  const char
+      *flaw; /* what the checker found wrong with a rewritten nest, which is then left alone */
 } lo_choice;
 
 typedef struct lo_policy {
   unsigned transforms; /* those allowed */
   bool ignore_cost;
   lo_loop_set scalar_loops; /* not to be planned as vector loops */
+  bool checked;             /* run lo_check_nest after each rewrite */
 } lo_policy;
 
 lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy);
+
+/* The plan of CHOICE, after the statements that it speaks of if those were rewritten. */
+void lo_print_choice(FILE *out, const lo_choice *choice);
 
 /* Bring the if_scalar of the innermost loop LOOP up to date with what CHOICE makes of it. */
 void lo_revise_cause(const lo_choice *choice, int loop, lo_arena *report_arena,

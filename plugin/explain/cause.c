@@ -40,13 +40,23 @@ static lo_reason operation_obstacle(const search *s, const lo_node *node) {
 
 /* The bytes of NODE's array that one iteration accesses in the way that NODE does. */
 static int64_t bytes_covered(const search *s, const lo_node *node) {
+  const lo_access **places = NULL;
+  int count = 0;
   int64_t bytes = 0;
-  for (int n = 0; n < s->nest->body_count; n++) {
-    const lo_node *other = &s->nest->body[n];
-    if (other->op == node->op && other->loop == s->home &&
-        other->access->array == node->access->array)
-      bytes += other->type->size;
-  }
+  for (int i = 0; i < s->nest->statement_count; i++)
+    for (int n = 0; n < s->nest->statements[i].node_count; n++) {
+      const lo_node *other = &s->nest->statements[i].nodes[n];
+      if (other->op != node->op || other->loop != s->home ||
+          other->access->array != node->access->array)
+        continue;
+      int at = 0;
+      while (at < count && !lo_access_same(places[at], other->access))
+        at++;
+      if (at == count) {
+        *LO_APPEND(s->nest->arena, places, count) = other->access;
+        bytes += other->type->size;
+      }
+    }
   return bytes;
 }
 
@@ -55,11 +65,10 @@ static lo_reason layout_obstacle(const search *s, const lo_node *node) {
     return LO_REASON_NONE;
   if (!node->access->offset)
     return LO_REASON_INDIRECT_ACCESS;
-  const lo_poly *stride =
-      lo_poly_coefficient(s->nest->arena, node->access->offset, LO_COUNTER(s->loop));
-  if (!lo_poly_is_constant(stride))
+  int64_t stride = 0;
+  if (!lo_has_constant_stride(s->nest, node->access, s->loop, &stride))
     return LO_REASON_UNKNOWN_STRIDE;
-  int64_t bytes = llabs(lo_poly_at(stride, 0));
+  int64_t bytes = llabs(stride);
   bool near = node->op == LO_OP_LOAD && bytes <= WIDEST_LOAD_STRIDE * (int64_t)node->type->size;
   bool gaps = !near && bytes > bytes_covered(s, node);
   return gaps || lo_vector_obstacle(s->nest, node, s->loop) == LO_REASON_SCATTERED_ACCESS
@@ -69,11 +78,10 @@ static lo_reason layout_obstacle(const search *s, const lo_node *node) {
 
 /* The elements by which NODE moves in one iteration; 0 where that is not a constant. */
 static int64_t step_of(const search *s, const lo_node *node) {
-  if (!is_in_memory(node) || !node->access->offset)
+  int64_t stride = 0;
+  if (!is_in_memory(node) || !lo_has_constant_stride(s->nest, node->access, s->loop, &stride))
     return 0;
-  const lo_poly *stride =
-      lo_poly_coefficient(s->nest->arena, node->access->offset, LO_COUNTER(s->loop));
-  return lo_poly_is_constant(stride) ? lo_poly_at(stride, 0) / node->type->size : 0;
+  return stride / node->type->size;
 }
 
 static lo_reason interleaving(const search *s, const lo_node *node) {

@@ -14,13 +14,21 @@ struct nest_deleter {
 };
 using owned_nest = std::unique_ptr<lifted_nest, nest_deleter>;
 
-owned_nest lift(class loop *root, bool described, lo_reason *reason) {
+// Under verify=strict, a nest that breaks the model's invariants is an error.
+void report_flaw(class loop *root, const char *flaw) {
+  if (flaw)
+    error_at(location_of(root), "loopopt: the model of this loop is malformed: %s", flaw);
+}
+
+owned_nest lift(class loop *root, bool described, bool checked, lo_reason *reason) {
   owned_nest nest(new lifted_nest());
   const lo_region *region = copy_region(*nest, root, described, reason);
   if (!region)
     return nullptr;
   lo_refusal refusal = {};
   nest->model = lo_lift(&nest->arena, region, &refusal);
+  if (nest->model && checked)
+    report_flaw(root, lo_check_nest(nest->model));
   *reason = refusal.loop > 0 && refusal.reason != LO_REASON_UNKNOWN_TRIP_COUNT
                 ? LO_REASON_INNER_LOOP
             : refusal.loop > 0 ? LO_REASON_INNER_BOUNDS
@@ -119,7 +127,7 @@ private:
   bool plan(class loop *root) {
     planned_nest next = {};
     lo_outcome &outcome = next.outcome;
-    next.nest = lift(root, context.reporting, &outcome.reason);
+    next.nest = lift(root, context.reporting, policy.checked, &outcome.reason);
     if (!next.nest) {
       refuse(root, outcome.reason);
       return false;
@@ -127,6 +135,7 @@ private:
     outcome.choice.reason = LO_REASON_EXCESS_PRECISION;
     if (!has_excess_precision(next.nest->model))
       outcome.choice = lo_choose_plan(next.nest->model, policy);
+    report_flaw(root, outcome.choice.flaw);
     outcome.reason = outcome.choice.reason;
     if (!outcome.reason && reads_unset_variable(next.nest->model->region))
       outcome.reason = LO_REASON_MAYBE_UNSET;
@@ -158,6 +167,10 @@ private:
       fprintf(context.trace, "loopopt: nest at line %d: %d statements, estimated gain %.2f, %s\n",
               position_of(location_of(nest.loops[0])).line, nest.model->statement_count,
               next.outcome.choice.gain, reason ? lo_reason_name(reason) : "restructured");
+    if (context.trace) {
+      lo_print_nest(context.trace, nest.model);
+      lo_print_choice(context.trace, &next.outcome.choice);
+    }
     // What an inner loop reads may be invariant, or testable, in it though not in the whole nest.
     if (reason && reason != LO_REASON_IN_GOOD_ORDER && reason != LO_REASON_PLAN_REJECTED &&
         reason != LO_REASON_MINOR_PART) {
@@ -205,7 +218,7 @@ unsigned run_vectorize(pass_context &context) {
   std::vector<obstacle> obstacles = screen_loops(context.fn);
   walk_loops(context.fn, [&](class loop *loop) {
     obstacle why = obstacles[loop->num];
-    owned_nest nest = why.reason ? nullptr : lift(loop, true, &why.reason);
+    owned_nest nest = why.reason ? nullptr : lift(loop, true, context.options->strict, &why.reason);
     if (!nest) {
       reports.refuse(loop, why);
       return true;

@@ -90,7 +90,7 @@ lo_policy policy_of(function *fn, const lo_options *options) {
     transforms &= ~(LO_TRANSFORM_BIT(EXPAND) | LO_TRANSFORM_BIT(PACK));
   if (frame < PAGE)
     transforms &= ~LO_TRANSFORM_BIT(JAM);
-  return {transforms, options->ignore_cost, 0};
+  return {transforms, options->ignore_cost, 0, options->strict};
 }
 
 // Pragmas and attributes say how a loop is to be compiled, and so bind the loops around it too.

@@ -14,8 +14,8 @@ static bool belongs_to(lo_lifter *l, int array, const lo_value *source, lo_form 
   if (nest->arrays[array].kind != LO_ARRAY_MEMORY || nest->arrays[array].base != form.base ||
       nest->arrays[array].table || form.base < 0)
     return false;
-  for (int n = 0; n < nest->body_count; n++) {
-    const lo_access *other = nest->body[n].access;
+  for (int n = 0; n < l->body_count; n++) {
+    const lo_access *other = l->body[n].access;
     if (other && other->array == array &&
         (other->reference->member != source->member ||
          shifted_by_unknown(l, other->offset, form.poly)))
@@ -39,17 +39,6 @@ lo_access *lo_add_access(lo_lifter *l, const lo_value *source, lo_form form) {
   *access = (lo_access){
       .array = array, .reference = source, .offset = form.poly, .width = source->type->size};
   return access;
-}
-
-void lo_keep_extreme(lo_arena *arena, lo_poly_list *list, const lo_poly *poly, int sign) {
-  int64_t gap = 0;
-  for (int i = 0; i < list->count; i++)
-    if (lo_poly_gap(poly, list->items[i], &gap)) {
-      if (gap * sign > 0)
-        list->items[i] = poly;
-      return;
-    }
-  *LO_APPEND(arena, list->items, list->count) = poly;
 }
 
 static int64_t extent_of(const lo_lifter *l, const lo_array *array) {
@@ -148,8 +137,8 @@ static lo_use_list *collect_uses(lo_lifter *l) {
   lo_nest *nest = l->nest;
   lo_use_list *uses = LO_NEW(l->arena, lo_use_list, nest->array_count + l->region->value_count);
   int count = 0;
-  for (int n = 0; n < nest->body_count; n++) {
-    const lo_node *node = &nest->body[n];
+  for (int n = 0; n < l->body_count; n++) {
+    const lo_node *node = &l->body[n];
     if (!node->access || !node->access->reference)
       continue;
     lo_access *access = (lo_access *)node->access; /* ours until the lifter is done */

@@ -71,6 +71,17 @@ const lo_poly *lo_extreme(lo_lifter *l, const lo_poly *poly, lo_domain domain, i
   return poly;
 }
 
+void lo_keep_extreme(lo_arena *arena, lo_poly_list *list, const lo_poly *poly, int sign) {
+  int64_t gap = 0;
+  for (int i = 0; i < list->count; i++)
+    if (lo_poly_gap(poly, list->items[i], &gap)) {
+      if (gap * sign > 0)
+        list->items[i] = poly;
+      return;
+    }
+  *LO_APPEND(arena, list->items, list->count) = poly;
+}
+
 bool lo_assume(lo_lifter *l, const lo_poly *bound, lo_domain domain) {
   if (!lo_poly_is_linear(bound))
     return false;

@@ -169,9 +169,9 @@ static void mark_needed(builder *b) {
 }
 
 static int add(builder *b, lo_node node) {
-  lo_nest *nest = b->nest;
-  node.origin = nest->body_count;
-  *LO_APPEND(nest->arena, nest->body, nest->body_count) = node;
+  lo_lifter *l = b->l;
+  node.origin = l->body_count;
+  *LO_APPEND(l->arena, l->body, l->body_count) = node;
   return node.origin;
 }
 
@@ -215,7 +215,7 @@ static int add_comparison(builder *b, int block, lo_comparison c) {
 }
 
 static int add_select(builder *b, int block, int condition, int yes, int no) {
-  lo_node node = node_in(b, block, LO_OP_SELECT, b->nest->body[yes].type);
+  lo_node node = node_in(b, block, LO_OP_SELECT, b->l->body[yes].type);
   node.args[0] = condition;
   node.args[1] = yes;
   node.args[2] = no;

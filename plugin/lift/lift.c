@@ -130,18 +130,16 @@ static lo_nest *lift(lo_arena *arena, const lo_region *region, bool *with_rows,
     }
   if (!l.refusal.reason)
     lo_shape_arrays(&l);
-  lo_nest *nest = NULL;
   if (!l.refusal.reason) {
-    lo_unpromote(l.nest);
-    nest = lo_nest_divide(l.nest, NULL);
+    lo_unpromote(&l);
+    if (!lo_divide_body(&l))
+      lo_refuse(&l, LO_REASON_TOO_LARGE, 0);
   }
-  if (!nest)
-    lo_refuse(&l, LO_REASON_TOO_LARGE, 0);
   *refusal = l.refusal;
   *with_rows = false;
   for (int a = 0; a < l.nest->array_count; a++)
     *with_rows |= l.nest->arrays[a].table != NULL;
-  return nest;
+  return l.refusal.reason ? NULL : l.nest;
 }
 
 lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal) {

@@ -1,4 +1,5 @@
-/* What the phases of the lifter share.  lift.c says what each does. */
+/* What the phases of the lifter share.  lift.c says what each does.  A file calls only those
+   that are listed before it here. */
 #ifndef LOOPOPT_LIFTER_H
 #define LOOPOPT_LIFTER_H
 
@@ -61,6 +62,8 @@ typedef struct lo_lifter {
   lo_arena *arena;
   const lo_region *region;
   lo_nest *nest;
+  lo_node *body; /* every operation once, in the order of the source; statements are cut from it */
+  int body_count;
   lo_value_state *values;
   lo_block_state *blocks;
   lo_loop_state *loops;
@@ -93,36 +96,12 @@ void lo_undo_assumptions(lo_lifter *l, lo_mark mark);
 bool lo_assume(lo_lifter *l, const lo_poly *bound, lo_domain domain);
 /* A bound of POLY in DOMAIN that holds no counter, from below (SIGN -1) or above (1), or NULL. */
 const lo_poly *lo_extreme(lo_lifter *l, const lo_poly *poly, lo_domain domain, int sign);
+/* Add POLY to a list of which the least (SIGN -1) or the greatest (1) matters. */
+void lo_keep_extreme(lo_arena *arena, lo_poly_list *list, const lo_poly *poly, int sign);
 /* Assume what the form of VALUE rests on, or nothing and return false. */
 bool lo_require(lo_lifter *l, int value);
 /* The same, and that it is equal to its form, not only congruent, throughout DOMAIN. */
 bool lo_require_exact(lo_lifter *l, int value, lo_domain domain);
-
-/* forms.c */
-void lo_find_form(lo_lifter *l, int value);
-void lo_find_loop_staleness(lo_lifter *l, int loop);
-/* The form of VALUE as the block TO sees it when entered from FROM. */
-lo_form lo_form_along(lo_lifter *l, int value, int from, int to);
-const lo_poly *lo_parameter_poly(lo_lifter *l, lo_parameter parameter);
-/* A - B for two integers or two pointers. */
-const lo_poly *lo_difference(lo_lifter *l, lo_form a, lo_form b);
-
-/* induction.c */
-void lo_guess_reloads(lo_lifter *l);
-void lo_enter_loop(lo_lifter *l, int loop);
-void lo_find_trip_count(lo_lifter *l, int loop);
-void lo_leave_loop(lo_lifter *l, int loop);
-/* POLY with the PHIs that lag behind an index resolved: in ITERATION (0 or 1) of LOOP, or in all
-   later ones (2).  NULL if that cannot be done. */
-const lo_poly *lo_resolve_lag(lo_lifter *l, const lo_poly *poly, int loop, int iteration);
-
-/* paths.c */
-void lo_reach_block(lo_lifter *l, int block);
-void lo_find_comparison(lo_lifter *l, int value);
-void lo_follow_branch(lo_lifter *l, int block);
-bool lo_edge_is_live(const lo_lifter *l, int from, int to);
-bool lo_paths_equal(const lo_paths *a, const lo_paths *b);
-bool lo_paths_all(const lo_paths *paths);
 
 /* An access, and where it is made. */
 typedef struct lo_use {
@@ -146,14 +125,44 @@ void lo_find_subscripts(lo_lifter *l, lo_array *array, lo_use_list all);
 /* Whether no address is computed from data. */
 bool lo_all_affine(lo_use_list uses);
 
-/* body.c, arrays.c, unpromote.c */
-/* Add POLY to a list of which the least (SIGN -1) or the greatest (1) matters. */
-void lo_keep_extreme(lo_arena *arena, lo_poly_list *list, const lo_poly *poly, int sign);
-void lo_build_body(lo_lifter *l);
+/* forms.c */
+void lo_find_form(lo_lifter *l, int value);
+void lo_find_loop_staleness(lo_lifter *l, int loop);
+/* The form of VALUE as the block TO sees it when entered from FROM. */
+lo_form lo_form_along(lo_lifter *l, int value, int from, int to);
+const lo_poly *lo_parameter_poly(lo_lifter *l, lo_parameter parameter);
+/* A - B for two integers or two pointers. */
+const lo_poly *lo_difference(lo_lifter *l, lo_form a, lo_form b);
+
+/* paths.c */
+void lo_reach_block(lo_lifter *l, int block);
+void lo_find_comparison(lo_lifter *l, int value);
+void lo_follow_branch(lo_lifter *l, int block);
+bool lo_paths_equal(const lo_paths *a, const lo_paths *b);
+bool lo_paths_all(const lo_paths *paths);
+
+/* induction.c */
+void lo_guess_reloads(lo_lifter *l);
+void lo_enter_loop(lo_lifter *l, int loop);
+void lo_find_trip_count(lo_lifter *l, int loop);
+void lo_leave_loop(lo_lifter *l, int loop);
+/* POLY with the PHIs that lag behind an index resolved: in ITERATION (0 or 1) of LOOP, or in all
+   later ones (2).  NULL if that cannot be done. */
+const lo_poly *lo_resolve_lag(lo_lifter *l, const lo_poly *poly, int loop, int iteration);
+
+/* arrays.c */
 /* An access at FORM by the load or store SOURCE. */
 lo_access *lo_add_access(lo_lifter *l, const lo_value *source, lo_form form);
 void lo_shape_arrays(lo_lifter *l);
-void lo_unpromote(lo_nest *nest);
+
+/* body.c */
+void lo_build_body(lo_lifter *l);
+
+/* unpromote.c */
+void lo_unpromote(lo_lifter *l);
+
+/* statements.c: give the nest its statements.  False if there would be too many. */
+bool lo_divide_body(lo_lifter *l);
 
 static inline void lo_refuse(lo_lifter *l, lo_reason reason, int loop) {
   if (!l->refusal.reason)
@@ -177,6 +186,12 @@ static inline lo_domain lo_domain_of(const lo_lifter *l, int value) {
 static inline bool lo_is_header(const lo_lifter *l, int block) {
   int loop = block < 0 ? -1 : l->region->blocks[block].loop;
   return loop >= 0 && l->region->loops[loop].header == block;
+}
+
+static inline bool lo_edge_is_live(const lo_lifter *l, int from, int to) {
+  const int *successors = l->region->blocks[from].successors;
+  return l->blocks[from].reached && ((successors[0] == to && l->blocks[from].taken[0]) ||
+                                     (successors[1] == to && l->blocks[from].taken[1]));
 }
 
 /* The loop that the edge from FROM to TO leaves, or -1. */

@@ -37,12 +37,6 @@ bool lo_paths_all(const lo_paths *paths) {
   return true;
 }
 
-bool lo_edge_is_live(const lo_lifter *l, int from, int to) {
-  const int *successors = l->region->blocks[from].successors;
-  return l->blocks[from].reached && ((successors[0] == to && l->blocks[from].taken[0]) ||
-                                     (successors[1] == to && l->blocks[from].taken[1]));
-}
-
 static void add_edge_paths(lo_lifter *l, int from, int to) {
   int left = lo_loop_left(l, from, to);
   if (left >= 0) /* A loop is left whenever it is entered. */

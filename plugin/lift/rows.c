@@ -33,8 +33,8 @@ lo_access *lo_add_row_access(lo_lifter *l, const lo_value *source, lo_form form)
   const lo_value *load = &l->region->values[form.base];
   lo_form table = l->values[load->args[0]].form;
   int index = nest->array_count;
-  for (int n = 0; n < nest->body_count; n++) {
-    const lo_access *other = nest->body[n].access;
+  for (int n = 0; n < l->body_count; n++) {
+    const lo_access *other = l->body[n].access;
     if (other && other->row && nest->arrays[other->array].base == table.base &&
         in_step(l, table.poly, other->row))
       index = other->array;

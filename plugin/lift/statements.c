@@ -1,11 +1,12 @@
-/* Divide a nest's body into statements.
+/* Divide the body into statements.
 
    Each store takes a copy of all that feeds it, so its loads are made at the time of the store.
    That is wrong for a load whose place is overwritten meanwhile, and it would hide a dependence for
    a shared value that reads what the nest has written.  Such a value is passed on instead: through
    the element that it is stored in anyway, or else through a variable that a statement of its own
    sets. */
-#include "loopopt/depend.h"
+#include "lifter.h"
+#include "loopopt/pair.h"
 
 typedef struct cut {
   lo_statement_set users; /* the statements that compute it, numbered from the last */
@@ -16,39 +17,37 @@ typedef struct cut {
 
 typedef struct divider {
   lo_nest *nest;
+  const lo_node *body;
+  int body_count;
   cut *cuts;
   int roots[LO_MAX_STATEMENTS], owners[LO_MAX_STATEMENTS];
   int count;
 } divider;
 
-static int operand(const lo_node *node, int i) {
-  return i < LO_MAX_OPERANDS ? node->args[i] : node->when;
-}
-
 static void find_fed(divider *d) {
   const lo_nest *nest = d->nest;
-  for (int n = 0; n < nest->body_count; n++) {
-    const lo_node *node = &nest->body[n];
+  for (int n = 0; n < d->body_count; n++) {
+    const lo_node *node = &d->body[n];
     bool *fed = &d->cuts[n].fed;
-    for (int i = 0; i <= LO_MAX_OPERANDS; i++)
-      *fed |= operand(node, i) >= 0 && d->cuts[operand(node, i)].fed;
-    for (int s = 0; node->op == LO_OP_LOAD && !*fed && s < nest->body_count; s++)
-      *fed = nest->body[s].op == LO_OP_STORE && lo_may_feed(nest, &nest->body[s], node);
+    for (int i = 0; i < LO_MAX_INPUTS; i++)
+      *fed |= lo_node_input(node, i) >= 0 && d->cuts[lo_node_input(node, i)].fed;
+    for (int s = 0; node->op == LO_OP_LOAD && !*fed && s < d->body_count; s++)
+      *fed = d->body[s].op == LO_OP_STORE && lo_may_feed(nest, &d->body[s], node, s < n);
   }
 }
 
 /* Whether a store after the node AT can overwrite its place before the last of USERS has run. */
 static bool overwritten(const divider *d, int at, lo_statement_set users) {
   const lo_nest *nest = d->nest;
-  const lo_node *place = &nest->body[at];
+  const lo_node *place = &d->body[at];
   lo_loop_set around = lo_nest_around(nest, place->loop), deeper = 0;
   int last = at;
   LO_EACH (user, users) {
     last = d->roots[user] > last ? d->roots[user] : last;
-    deeper |= lo_nest_around(nest, nest->body[d->roots[user]].loop) & ~around;
+    deeper |= lo_nest_around(nest, d->body[d->roots[user]].loop) & ~around;
   }
-  for (int n = at + 1; n < nest->body_count; n++) {
-    const lo_node *store = &nest->body[n];
+  for (int n = at + 1; n < d->body_count; n++) {
+    const lo_node *store = &d->body[n];
     if (store->op == LO_OP_STORE && (n < last || (lo_nest_around(nest, store->loop) & deeper)) &&
         lo_may_meet(nest, place, store, around))
       return true;
@@ -57,13 +56,13 @@ static bool overwritten(const divider *d, int at, lo_statement_set users) {
 }
 
 static bool stores_it(const divider *d, int user, int value, bool in_memory) {
-  const lo_node *store = &d->nest->body[d->roots[user]];
+  const lo_node *store = &d->body[d->roots[user]];
   return store->op == LO_OP_STORE && store->args[1] == value &&
          (store->access->reference != NULL) == in_memory;
 }
 
 static bool pass_through_memory(divider *d, int value, int first) {
-  const lo_node *node = &d->nest->body[value], *store = &d->nest->body[d->roots[first]];
+  const lo_node *node = &d->body[value], *store = &d->body[d->roots[first]];
   cut *c = &d->cuts[value];
   if (!stores_it(d, first, value, true) || store->when >= 0 || !store->access->subscripted ||
       store->loop != node->loop || store->domain.bounds != node->domain.bounds ||
@@ -78,7 +77,7 @@ static bool pass_through_memory(divider *d, int value, int first) {
 }
 
 static bool pass_on(divider *d, int value) {
-  const lo_node *node = &d->nest->body[value];
+  const lo_node *node = &d->body[value];
   cut *c = &d->cuts[value];
   int first = 63 - __builtin_clzll(c->users), keeper = -1;
   LO_EACH (user, c->users)
@@ -95,19 +94,17 @@ static bool pass_on(divider *d, int value) {
   return true;
 }
 
-static bool must_pass_on(const divider *d, int value, const bool *apart) {
-  const lo_node *node = &d->nest->body[value];
+static bool must_pass_on(const divider *d, int value) {
+  const lo_node *node = &d->body[value];
   const cut *c = &d->cuts[value];
-  if (apart && apart[value])
-    return true;
   if (node->op == LO_OP_LOAD)
     return overwritten(d, value, c->users);
   return c->fed && (c->users & (c->users - 1));
 }
 
-static bool find_cuts(divider *d, const bool *apart) {
-  for (int n = d->nest->body_count - 1; n >= 0; n--) {
-    const lo_node *node = &d->nest->body[n];
+static bool find_cuts(divider *d) {
+  for (int n = d->body_count - 1; n >= 0; n--) {
+    const lo_node *node = &d->body[n];
     cut *c = &d->cuts[n];
     if (node->op == LO_OP_STORE) {
       if (d->count == LO_MAX_STATEMENTS)
@@ -115,14 +112,14 @@ static bool find_cuts(divider *d, const bool *apart) {
       d->owners[d->count] = d->count;
       d->roots[d->count] = n;
       c->users = LO_STATEMENT_BIT(d->count++);
-    } else if (c->users && must_pass_on(d, n, apart)) {
+    } else if (c->users && must_pass_on(d, n)) {
       if (!pass_on(d, n))
         return false;
       c->users = LO_STATEMENT_BIT(c->writer);
     }
-    for (int i = 0; i <= LO_MAX_OPERANDS; i++)
-      if (operand(node, i) >= 0)
-        d->cuts[operand(node, i)].users |= c->users;
+    for (int i = 0; i < LO_MAX_INPUTS; i++)
+      if (lo_node_input(node, i) >= 0)
+        d->cuts[lo_node_input(node, i)].users |= c->users;
   }
   return true;
 }
@@ -133,11 +130,6 @@ static lo_node access_like(const lo_node *value, lo_op op, const lo_access *acce
   node.source = value->source;
   node.origin = op == LO_OP_LOAD ? value->origin : -1;
   return node;
-}
-
-static int append(const lo_nest *nest, lo_statement *statement, lo_node node) {
-  *LO_APPEND(nest->arena, statement->nodes, statement->node_count) = node;
-  return statement->node_count - 1;
 }
 
 /* A load that stands for a variable has no condition, but its place exists only in its domain.
@@ -152,9 +144,9 @@ static lo_node confined(const lo_nest *nest, lo_statement *statement, lo_node no
     lo_node test = lo_node_make(LO_OP_TEST, boolean, node.loop, statement->domain);
     lo_node both = lo_node_make(LO_OP_AND, boolean, node.loop, statement->domain);
     test.poly = node.domain.bounds[i];
-    both.args[0] = append(nest, statement, test);
+    both.args[0] = lo_append_node(nest, statement, test);
     both.args[1] = node.when;
-    node.when = node.when < 0 ? both.args[0] : append(nest, statement, both);
+    node.when = node.when < 0 ? both.args[0] : lo_append_node(nest, statement, both);
   }
   return node;
 }
@@ -162,8 +154,8 @@ static lo_node confined(const lo_nest *nest, lo_statement *statement, lo_node no
 /* The number in STATEMENT of the body's node N, which is added if it is read from elsewhere. */
 static int number_of(divider *d, lo_statement *statement, int *numbers, int n) {
   if (n >= 0 && numbers[n] < 0) {
-    lo_node load = access_like(&d->nest->body[n], LO_OP_LOAD, d->cuts[n].via);
-    numbers[n] = append(d->nest, statement, confined(d->nest, statement, load));
+    lo_node load = access_like(&d->body[n], LO_OP_LOAD, d->cuts[n].via);
+    numbers[n] = lo_append_node(d->nest, statement, confined(d->nest, statement, load));
   }
   return n < 0 ? -1 : numbers[n];
 }
@@ -171,53 +163,45 @@ static int number_of(divider *d, lo_statement *statement, int *numbers, int n) {
 static lo_statement gather(divider *d, int which, int *numbers) {
   const lo_nest *nest = d->nest;
   int root = d->roots[which];
-  lo_statement statement = {.loop = nest->body[root].loop,
-                            .domain = nest->body[root].domain,
+  lo_statement statement = {.loop = d->body[root].loop,
+                            .domain = d->body[root].domain,
                             .owner = d->count - 1 - d->owners[which]};
   for (int n = 0; n <= root; n++) {
     numbers[n] = -1;
     if (!(d->cuts[n].users & LO_STATEMENT_BIT(which)))
       continue;
-    lo_node node = nest->body[n];
+    lo_node node = d->body[n];
     for (int i = 0; i < LO_MAX_OPERANDS; i++)
       node.args[i] = number_of(d, &statement, numbers, node.args[i]);
     node.when = number_of(d, &statement, numbers, node.when);
-    numbers[n] = append(nest, &statement, confined(nest, &statement, node));
+    numbers[n] = lo_append_node(nest, &statement, confined(nest, &statement, node));
   }
-  if (nest->body[root].op != LO_OP_STORE) {
-    lo_node store = access_like(&nest->body[root], LO_OP_STORE, d->cuts[root].via);
+  if (d->body[root].op != LO_OP_STORE) {
+    lo_node store = access_like(&d->body[root], LO_OP_STORE, d->cuts[root].via);
     store.args[1] = numbers[root];
-    append(nest, &statement, store);
+    lo_append_node(nest, &statement, store);
   }
   return lo_statement_within(nest, &statement, statement.domain);
 }
 
-lo_nest *lo_nest_copy(const lo_nest *nest) {
-  lo_nest *copy = lo_copy(nest->arena, nest, 1, sizeof *nest);
-  copy->arrays = NULL;
-  copy->array_count = 0;
-  for (int a = 0; a < nest->array_count; a++)
-    *LO_APPEND(nest->arena, copy->arrays, copy->array_count) = nest->arrays[a];
-  copy->statements =
-      lo_copy(nest->arena, nest->statements, (size_t)nest->statement_count, sizeof(lo_statement));
-  return copy;
-}
-
-lo_nest *lo_nest_divide(const lo_nest *nest, const bool *apart) {
-  divider d = {.nest = lo_nest_copy(nest), .cuts = LO_NEW(nest->arena, cut, nest->body_count)};
+bool lo_divide_body(lo_lifter *l) {
+  divider d = {.nest = l->nest,
+               .body = l->body,
+               .body_count = l->body_count,
+               .cuts = LO_NEW(l->arena, cut, l->body_count)};
   int stores = 0;
-  for (int n = 0; n < nest->body_count; n++)
-    stores += nest->body[n].op == LO_OP_STORE;
+  for (int n = 0; n < l->body_count; n++)
+    stores += l->body[n].op == LO_OP_STORE;
   if (stores > LO_MAX_STATEMENTS)
-    return NULL;
+    return false;
   if (stores > 1)
     find_fed(&d);
-  if (!find_cuts(&d, apart))
-    return NULL;
-  int *numbers = LO_NEW(nest->arena, int, nest->body_count);
-  d.nest->statements = LO_NEW(nest->arena, lo_statement, d.count);
-  d.nest->statement_count = d.count;
+  if (!find_cuts(&d))
+    return false;
+  int *numbers = LO_NEW(l->arena, int, l->body_count);
+  l->nest->statements = LO_NEW(l->arena, lo_statement, d.count);
+  l->nest->statement_count = d.count;
   for (int s = 0; s < d.count; s++)
-    d.nest->statements[s] = gather(&d, d.count - 1 - s, numbers);
-  return d.nest;
+    l->nest->statements[s] = gather(&d, d.count - 1 - s, numbers);
+  return true;
 }

@@ -1,5 +1,16 @@
-/* Small questions about the nest model. */
+/* Small questions about the nest model, and the pieces that it is made of. */
 #include "loopopt/nest.h"
+
+lo_nest *lo_nest_copy(const lo_nest *nest) {
+  lo_nest *copy = lo_copy(nest->arena, nest, 1, sizeof *nest);
+  copy->arrays = NULL;
+  copy->array_count = 0;
+  for (int a = 0; a < nest->array_count; a++)
+    *LO_APPEND(nest->arena, copy->arrays, copy->array_count) = nest->arrays[a];
+  copy->statements =
+      lo_copy(nest->arena, nest->statements, (size_t)nest->statement_count, sizeof(lo_statement));
+  return copy;
+}
 
 lo_loop_set lo_nest_around(const lo_nest *nest, int loop) {
   return loop < 0 ? 0 : nest->loops[loop].around;
@@ -8,6 +19,18 @@ lo_loop_set lo_nest_around(const lo_nest *nest, int loop) {
 lo_overlap lo_nest_overlap(const lo_nest *nest, int a, int b) {
   int count = nest->overlap_count;
   return a < count && b < count ? nest->overlaps[a * count + b] : LO_OVERLAP_NEVER;
+}
+
+bool lo_is_read_only(const lo_nest *nest, int array) {
+  for (int a = 0; a < nest->array_count; a++)
+    if (nest->arrays[a].written &&
+        (a == array || lo_nest_overlap(nest, a, array) >= LO_OVERLAP_UNTESTED_TYPED))
+      return false;
+  return true;
+}
+
+bool lo_is_innermost(const lo_nest *nest, int loop) {
+  return loop + 1 == nest->loop_count || nest->loops[loop + 1].parent != loop;
 }
 
 const lo_access *lo_nest_add_variable(lo_nest *nest, int loop, const lo_type *type,
@@ -40,6 +63,28 @@ lo_node lo_node_make(lo_op op, const lo_type *type, int loop, lo_domain domain) 
                    .loop = loop,
                    .domain = domain,
                    .origin = -1};
+}
+
+int lo_append_node(const lo_nest *nest, lo_statement *statement, lo_node node) {
+  *LO_APPEND(nest->arena, statement->nodes, statement->node_count) = node;
+  return statement->node_count - 1;
+}
+
+void lo_renumber_inputs(lo_node *node, const int *numbers) {
+  for (int i = 0; i < LO_MAX_OPERANDS; i++)
+    node->args[i] = node->args[i] < 0 ? -1 : numbers[node->args[i]];
+  node->when = node->when < 0 ? -1 : numbers[node->when];
+}
+
+void lo_drop_unused_nodes(lo_arena *arena, lo_node *nodes, int count) {
+  bool *used = LO_NEW(arena, bool, count);
+  for (int n = count - 1; n >= 0; n--) {
+    if (nodes[n].op != LO_OP_STORE && !used[n])
+      nodes[n].op = LO_OP_NONE;
+    for (int i = 0; nodes[n].op != LO_OP_NONE && i < LO_MAX_INPUTS; i++)
+      if (lo_node_input(&nodes[n], i) >= 0)
+        used[lo_node_input(&nodes[n], i)] = true;
+  }
 }
 
 bool lo_nodes_exclusive(const lo_node *a, const lo_node *b) {

@@ -49,22 +49,13 @@ lo_statement lo_statement_within(const lo_nest *nest, const lo_statement *statem
       lo_copy(nest->arena, statement->nodes, (size_t)count, sizeof(lo_node));
   int *stands = LO_NEW(nest->arena, int, count);
   for (int n = 0; n < count; n++) {
-    for (int i = 0; i < LO_MAX_OPERANDS; i++)
-      nodes[n].args[i] = nodes[n].args[i] < 0 ? -1 : stands[nodes[n].args[i]];
-    int when = nodes[n].when < 0 ? -1 : stands[nodes[n].when];
-    nodes[n].when = truth(nodes, when) == 1 ? -1 : when;
+    lo_renumber_inputs(&nodes[n], stands);
+    if (truth(nodes, nodes[n].when) == 1)
+      nodes[n].when = -1;
     stands[n] = fold(nest, nodes, n, domain);
   }
-  bool *used = LO_NEW(nest->arena, bool, count);
-  used[count - 1] = truth(nodes, nodes[count - 1].when) != 0;
-  for (int n = count - 1; n >= 0; n--) {
-    if (!used[n])
-      nodes[n].op = LO_OP_NONE;
-    for (int i = 0; nodes[n].op != LO_OP_NONE && i <= LO_MAX_OPERANDS; i++) {
-      int operand = i < LO_MAX_OPERANDS ? nodes[n].args[i] : nodes[n].when;
-      if (operand >= 0)
-        used[operand] = true;
-    }
-  }
+  if (truth(nodes, nodes[count - 1].when) == 0)
+    nodes[count - 1].op = LO_OP_NONE;
+  lo_drop_unused_nodes(nest->arena, nodes, count);
   return result;
 }

@@ -46,9 +46,9 @@ typedef struct traffic {
 } traffic;
 
 static bool jumps(const band *b, const lo_access *access, int loop) {
-  const lo_poly *stride = lo_poly_coefficient(b->p->arena, access->offset, LO_COUNTER(loop));
-  return !lo_poly_is_constant(stride) ||
-         llabs(lo_poly_at(stride, 0)) >= b->p->nest->region->target.line_bytes;
+  int64_t stride = 0;
+  return !lo_has_constant_stride(b->p->nest, access, loop, &stride) ||
+         llabs(stride) >= b->p->nest->region->target.line_bytes;
 }
 
 static traffic find_traffic(const band *b) {

@@ -1,51 +1,127 @@
-/* Plan a nest and its rewritten forms, and keep the cheapest plan. */
+/* Plan a nest and its rewritten forms, and keep the cheapest plan.
+
+   A beam search: each rewrite that applies to a nest of the beam gives a candidate, which is
+   planned, and the cheapest few candidates are the next beam.  Most nests admit no rewrite, or are
+   done after one.  So rewrites are composed only while a scalar loop is left, each set of them is
+   planned in one order only, and the planner's work on all candidates together has a budget. */
+#include "loopopt/rewrite.h"
 #include "planner.h"
 
-static void enter(lo_contest *c, lo_planner *p, unsigned applied) {
+enum { DEPTH = 2, WIDTH = 2, COMPOSITION_BUDGET = 3000 };
+/* A candidate that costs this many times the best is not rewritten further. */
+#define HOPELESS_RATIO 2.0
+
+typedef struct candidate {
+  const lo_nest *nest;
+  lo_graph graph;
+  const lo_plan *plan; /* NULL if the planner found none */
+  unsigned rewrites;   /* those that made it, by their places in lo_rewrites */
+  unsigned applied;    /* ... and as transformations */
+} candidate;
+
+typedef struct beam {
+  candidate items[WIDTH]; /* the cheapest first */
+  int count;
+} beam;
+
+typedef struct search {
+  lo_contest contest;
+  bool improvable;
+  int work;
+  bool planned[1 << LO_REWRITE_COUNT]; /* for each set of rewrites */
+} search;
+
+static bool has_scalar_loop(lo_arena *arena, const lo_plan *plan) {
+  lo_plan_list plans = lo_plan_nodes(arena, plan);
+  for (int i = 0; i < plans.count; i++) {
+    const lo_plan *kernel = plans.items[i];
+    if (kernel->kind == LO_PLAN_KERNEL && kernel->loop >= 0 && !kernel->vector && !kernel->peeled)
+      return true;
+  }
+  return false;
+}
+
+static bool best_is_scalar(const search *s) {
+  const lo_choice *best = &s->contest.best;
+  return s->contest.policy.ignore_cost || !best->plan ||
+         has_scalar_loop(best->nest->arena, best->plan);
+}
+
+/* Plan P's nest, which the transformations APPLIED have made, and let it compete. */
+static const lo_plan *enter(search *s, lo_planner *p, unsigned applied) {
+  lo_contest *c = &s->contest;
   const lo_plan *plan = lo_plan_scope(p, (lo_scope){.statements = lo_statements_in(p->nest, -1)});
+  s->work += p->work;
   c->blocked |= p->blocked;
   c->exhausted |= !plan;
   if (!plan || lo_better(p, c->best.plan, plan) != plan)
-    return;
+    return plan;
   const lo_storage *storage = lo_assign_storage(p, plan);
   if (storage)
     c->best = (lo_choice){
         .nest = p->nest, .plan = plan, .storage = storage, .applied = plan->applied | applied};
+  return plan;
 }
 
-static void enter_variant(lo_contest *c, const lo_nest *variant, unsigned applied) {
-  if (!variant || !variant->statement_count || (applied & ~c->policy.transforms))
+static void keep_if_cheap(beam *b, candidate c) {
+  int at = b->count;
+  b->count += b->count < WIDTH;
+  for (; at > 0 && c.plan->cost < b->items[at - 1].plan->cost; at--)
+    if (at < WIDTH)
+      b->items[at] = b->items[at - 1];
+  if (at < WIDTH)
+    b->items[at] = c;
+}
+
+static bool is_promising(const search *s, const candidate *c) {
+  const lo_plan *best = s->contest.best.plan;
+  return s->work < COMPOSITION_BUDGET && best_is_scalar(s) &&
+         (s->contest.policy.ignore_cost || !best || c->plan->cost < HOPELESS_RATIO * best->cost);
+}
+
+static bool is_wanted(const search *s, const lo_rewrite *rewrite) {
+  if (!(s->contest.policy.transforms >> rewrite->transform & 1))
+    return false;
+  return rewrite->need == LO_NEED_NOTHING ||
+         (s->improvable && (rewrite->need == LO_NEED_SCALAR_SOURCE || best_is_scalar(s)));
+}
+
+/* Try rewrite number R on FROM, and offer the result to the beam NEXT. */
+static void try_rewrite(search *s, const candidate *from, int r, beam *next) {
+  const lo_rewrite *rewrite = &lo_rewrites[r];
+  lo_policy policy = s->contest.policy;
+  candidate c = {.rewrites = from->rewrites | 1U << r,
+                 .applied = from->applied | 1U << rewrite->transform};
+  if (s->planned[c.rewrites] || !is_wanted(s, rewrite) ||
+      (from->rewrites && !is_promising(s, from)))
     return;
+  lo_rewrite_input in = {from->nest, from->graph, policy.ignore_cost, lo_node_cycles};
+  c.nest = lo_apply_rewrite(rewrite, &in);
+  if (!c.nest)
+    return;
+  s->planned[c.rewrites] = true;
+  const char *flaw = policy.checked ? lo_check_nest(c.nest) : NULL;
+  if (flaw) {
+    s->contest.flaw = lo_format(c.nest->arena, "after %s, %s", rewrite->name, flaw);
+    return;
+  }
   lo_planner p;
-  lo_start_planner(&p, variant, c->policy);
-
-  enter(c, &p, applied);
-}
-
-static bool has_scalar_loop(lo_arena *arena, const lo_plan *plan) {
-  lo_plan_list plans = lo_plan_nodes(arena, plan);
-  for (int i = 0; i < plans.count; i++)
-    if (plans.items[i]->kind == LO_PLAN_KERNEL && plans.items[i]->loop >= 0 &&
-        !plans.items[i]->vector)
-      return true;
-  return false;
+  lo_start_planner(&p, c.nest, policy);
+  c.graph = p.graph;
+  c.plan = enter(s, &p, c.applied);
+  if (c.plan)
+    keep_if_cheap(next, c);
 }
 
 lo_contest lo_plan_rewrites(lo_planner *p, bool improvable) {
-  const lo_nest *nest = p->nest;
-  lo_contest c = {.policy = p->policy};
-  enter(&c, p, 0);
-  if (improvable) {
-    enter_variant(&c, lo_with_values_recomputed(nest), LO_TRANSFORM_BIT(RECOMPUTE));
-    enter_variant(&c, lo_with_loads_apart(p), LO_TRANSFORM_BIT(SPLIT_NODES));
-    enter_variant(&c, lo_with_work_apart(p), LO_TRANSFORM_BIT(DISTRIBUTE));
-    enter_variant(&c, lo_with_statements_sunk(p), LO_TRANSFORM_BIT(INTERCHANGE));
-    /* In a vector loop the forwarded value would only move from the array to a buffer. */
-    if (p->policy.ignore_cost || !c.best.plan || has_scalar_loop(p->arena, c.best.plan))
-      enter_variant(&c, lo_with_recurrences_forwarded(p), LO_TRANSFORM_BIT(FORWARD));
-
-    enter_variant(&c, lo_with_loops_rerolled(p), LO_TRANSFORM_BIT(REROLL));
+  search s = {.contest.policy = p->policy, .improvable = improvable};
+  beam now = {.items = {{.nest = p->nest, .graph = p->graph, .plan = enter(&s, p, 0)}}, .count = 1};
+  for (int depth = 0; depth < DEPTH; depth++) {
+    beam next = {0};
+    for (int i = 0; i < now.count; i++)
+      for (int r = 0; r < LO_REWRITE_COUNT; r++)
+        try_rewrite(&s, &now.items[i], r, &next);
+    now = next;
   }
-  enter_variant(&c, lo_with_panels_packed(p), LO_TRANSFORM_BIT(PACK));
-  return c;
+  return s.contest;
 }

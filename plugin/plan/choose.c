@@ -67,6 +67,8 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
     return (lo_choice){.reason = LO_REASON_IN_GOOD_ORDER};
 
   lo_contest c = lo_plan_rewrites(&p, improvable);
+  if (c.flaw)
+    return (lo_choice){.reason = LO_REASON_PLAN_REJECTED, .flaw = c.flaw};
   if (c.best.plan) {
     c.best.source = nest;
     c.best.gain = as_it_is / (c.best.plan->cost + TEST_CYCLES);

@@ -79,8 +79,9 @@ const lo_plan *lo_better(const lo_planner *p, const lo_plan *holder, const lo_pl
 typedef struct lo_contest {
   lo_policy policy;
   lo_choice best;
-  bool blocked;   /* a dependence ruled out some order of loops */
-  bool exhausted; /* the search ran out of work */
+  bool blocked;     /* a dependence ruled out some order of loops */
+  bool exhausted;   /* the search ran out of work */
+  const char *flaw; /* see lo_choice */
 } lo_contest;
 
 /* IMPROVABLE says that some innermost loop is not a vector loop as it stands. */
@@ -107,15 +108,5 @@ void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_sha
               lo_pricing pricing);
 double lo_node_cycles(const lo_node *node);
 double lo_path_latency(const lo_planner *p, const lo_statement *statement, int load);
-
-/* variants.c: the same nest with other statements, or NULL where that does not apply. */
-lo_nest *lo_with_loads_apart(const lo_planner *p);
-lo_nest *lo_with_work_apart(const lo_planner *p);
-lo_nest *lo_with_statements_sunk(const lo_planner *p);
-/* pack.c, forward.c, recompute.c, reroll.c */
-lo_nest *lo_with_panels_packed(const lo_planner *p);
-lo_nest *lo_with_recurrences_forwarded(const lo_planner *p);
-lo_nest *lo_with_values_recomputed(const lo_nest *nest);
-lo_nest *lo_with_loops_rerolled(const lo_planner *p);
 
 #endif

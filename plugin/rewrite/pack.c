@@ -2,27 +2,19 @@
 
        for (i) for (j) for (k)            for (jj) for (kk)
          c[i][j] += a[i][k] * b[j][k];      for (k in kk) for (j in jj) panel[k][j] = b[j][k];
-                                            for (i) for (k in kk) for (j in jj) c[i][j] += a[i][k] *
-   panel[k][j];
+                                            for (i) for (k in kk) for (j in jj)
+                                              c[i][j] += a[i][k] * panel[k][j];
 
    The load does not move with i, so it becomes a statement of its own that runs in the first
    iteration of i that needs it, and sets a variable that i does not subscript.  It reads only what
    the source reads.  The planner does the rest, as for any variable that crosses between loops. */
-#include "../plan/planner.h"
+#include "rewrites.h"
 
 enum { MAX_PANELS = 2 };
 
-static bool is_read_only(const lo_nest *nest, int array) {
-  for (int a = 0; a < nest->array_count; a++)
-    if (nest->arrays[a].written &&
-        (a == array || lo_nest_overlap(nest, a, array) >= LO_OVERLAP_UNTESTED_TYPED))
-      return false;
-  return true;
-}
-
 static bool is_consecutive(const lo_nest *nest, const lo_node *node, int loop) {
-  const lo_poly *stride = lo_poly_coefficient(nest->arena, node->access->offset, LO_COUNTER(loop));
-  return lo_poly_is_constant(stride) && lo_poly_at(stride, 0) == node->type->size;
+  int64_t stride = 0;
+  return lo_has_constant_stride(nest, node->access, loop, &stride) && stride == node->type->size;
 }
 
 /* The part of DOMAIN in which LOOP has its least count, for any counts of the other loops; false
@@ -51,7 +43,7 @@ static int reusing_loop(const lo_nest *nest, const lo_statement *statement, int 
   const lo_node *load = &statement->nodes[n], *store = lo_statement_store(statement);
   if (load->op != LO_OP_LOAD || load->when >= 0 || !load->access->reference ||
       !load->access->offset || load->loop != statement->loop || store->op != LO_OP_STORE ||
-      !is_read_only(nest, load->access->array))
+      !lo_is_read_only(nest, load->access->array))
     return -1;
   lo_loop_set around = lo_nest_around(nest, statement->loop),
               moves = lo_access_loops(nest, load->access);
@@ -82,35 +74,22 @@ static void add_panel(lo_nest *nest, int s, int n, int loop, lo_domain first) {
     panel->subscripts[array->rank++] = lo_poly_symbol(arena, LO_COUNTER(kept));
   panel->subscripts[array->rank] = NULL;
 
-  lo_node nodes[] = {load, lo_node_make(LO_OP_STORE, load.type, reader.loop, first)};
-  nodes[1].access = panel;
-  nodes[1].args[1] = 0;
-  nodes[1].source = load.source;
-  reader.nodes = lo_copy(arena, reader.nodes, (size_t)reader.node_count, sizeof(lo_node));
-  reader.nodes[n].access = panel;
-
-  lo_statement *statements = LO_NEW(arena, lo_statement, nest->statement_count + 1);
-  for (int t = 0; t < nest->statement_count; t++) {
-    statements[t + (t >= s)] = t == s ? reader : nest->statements[t];
-    statements[t + (t >= s)].owner += statements[t + (t >= s)].owner >= s;
-  }
-  statements[s] = (lo_statement){lo_copy(arena, nodes, 2, sizeof *nodes), 2, reader.loop, first,
-                                 statements[s + 1].owner};
-  nest->statements = statements;
-  nest->statement_count++;
+  lo_own_nodes(nest, s)[n].access = panel;
+  lo_insert_statement(nest, s, lo_copying_statement(nest, panel, load, reader.loop, first));
 }
 
-lo_nest *lo_with_panels_packed(const lo_planner *p) {
+lo_nest *lo_pack_panels(const lo_rewrite_input *in) {
+  const lo_nest *nest = in->nest;
   lo_nest *packed = NULL;
-  for (int s = p->nest->statement_count - 1; s >= 0; s--)
-    for (int n = 0, added = 0; n < p->nest->statements[s].node_count && added < MAX_PANELS; n++) {
-      const lo_statement *statement = &p->nest->statements[s];
-      int loop = reusing_loop(p->nest, statement, n);
+  for (int s = nest->statement_count - 1; s >= 0; s--)
+    for (int n = 0, added = 0; n < nest->statements[s].node_count && added < MAX_PANELS; n++) {
+      const lo_statement *statement = &nest->statements[s];
+      int loop = reusing_loop(nest, statement, n);
       lo_domain first;
-      if (loop < 0 || (packed ? packed : p->nest)->statement_count == LO_MAX_STATEMENTS ||
-          !first_iterations(p->nest, statement->domain, loop, &first))
+      if (loop < 0 || (packed ? packed : nest)->statement_count == LO_MAX_STATEMENTS ||
+          !first_iterations(nest, statement->domain, loop, &first))
         continue;
-      packed = packed ? packed : lo_nest_copy(p->nest);
+      packed = packed ? packed : lo_nest_copy(nest);
       add_panel(packed, s + added++, n, loop, first);
     }
   return packed;

@@ -5,20 +5,15 @@
 
    The value must read nothing that the nest writes.  It is then the same operations on the same
    operands as one iteration earlier, and splitting the range peels the first iteration off. */
-#include "../plan/planner.h"
+#include "rewrites.h"
 
 enum { MAX_ROUNDS = 4, MAX_RECOMPUTED_NODES = 40 };
 
 static bool is_pure(const lo_nest *nest, const lo_statement *statement) {
   for (int n = 0; n < statement->node_count - 1; n++) {
     const lo_node *node = &statement->nodes[n];
-    if (node->op != LO_OP_LOAD)
-      continue;
-    for (int a = 0; a < nest->array_count; a++)
-      if (nest->arrays[a].written &&
-          (a == node->access->array ||
-           lo_nest_overlap(nest, a, node->access->array) >= LO_OVERLAP_UNTESTED_TYPED))
-        return false;
+    if (node->op == LO_OP_LOAD && !lo_is_read_only(nest, node->access->array))
+      return false;
   }
   return lo_statement_store(statement)->op == LO_OP_STORE &&
          lo_statement_store(statement)->when < 0 && statement->node_count <= MAX_RECOMPUTED_NODES;
@@ -36,17 +31,6 @@ static bool walks_rows(const lo_statement *statement) {
   return false;
 }
 
-static int add(lo_arena *arena, lo_statement *statement, lo_node node) {
-  *LO_APPEND(arena, statement->nodes, statement->node_count) = node;
-  return statement->node_count - 1;
-}
-
-static void renumber(lo_node *node, const int *numbers) {
-  for (int i = 0; i < LO_MAX_OPERANDS; i++)
-    node->args[i] = node->args[i] < 0 ? -1 : numbers[node->args[i]];
-  node->when = node->when < 0 ? -1 : numbers[node->when];
-}
-
 /* Add to INTO the value that FROM stores, as of the iteration of LOOP before, under the condition
    node WHEN.  With WHEN -1, add it as it is. */
 static int add_value(const lo_nest *nest, lo_statement *into, const lo_statement *from, int loop,
@@ -58,16 +42,14 @@ static int add_value(const lo_nest *nest, lo_statement *into, const lo_statement
     lo_node node = from->nodes[n];
     if (node.op == LO_OP_NONE)
       continue;
-    renumber(&node, numbers);
+    lo_renumber_inputs(&node, numbers);
     node.origin = -1;
     node.paths = NULL;
     if (when >= 0) {
       node.poly = lo_poly_substitute(arena, node.poly, LO_COUNTER(loop), before);
       node.domain = (lo_domain){0};
       if (node.access) {
-        lo_access *access = lo_copy(arena, node.access, 1, sizeof *access);
-        access->offset = lo_poly_substitute(arena, access->offset, LO_COUNTER(loop), before);
-        access->row = lo_poly_substitute(arena, access->row, LO_COUNTER(loop), before);
+        lo_access *access = lo_access_at(nest, node.access, loop, before);
         access->readable = false;
         node.access = access;
       }
@@ -75,13 +57,13 @@ static int add_value(const lo_nest *nest, lo_statement *into, const lo_statement
         lo_node both = lo_node_make(LO_OP_AND, nest->region->boolean_type, loop, node.domain);
         both.args[0] = when;
         both.args[1] = node.when;
-        node.when = add(arena, into, both);
+        node.when = lo_append_node(nest, into, both);
       } else if (node.access || node.op == LO_OP_CALL ||
                  (node.source && node.source->may_trap && node.op != LO_OP_EXTERNAL)) {
         node.when = when;
       }
     }
-    numbers[n] = add(arena, into, node);
+    numbers[n] = lo_append_node(nest, into, node);
   }
   return numbers[lo_statement_store(from)->args[1]];
 }
@@ -95,8 +77,8 @@ static lo_statement substitute(const lo_nest *nest, const lo_statement *reader,
   for (int n = 0; n < reader->node_count; n++) {
     lo_node node = reader->nodes[n];
     if (node.op != LO_OP_LOAD || node.access->array != array) {
-      renumber(&node, numbers);
-      numbers[n] = add(arena, &result, node);
+      lo_renumber_inputs(&node, numbers);
+      numbers[n] = lo_append_node(nest, &result, node);
       continue;
     }
     if (value < 0) {
@@ -106,10 +88,10 @@ static lo_statement substitute(const lo_nest *nest, const lo_statement *reader,
           lo_poly_sub(arena, lo_poly_symbol(arena, LO_COUNTER(loop)), nest->loops[loop].lower), 1,
           -1);
       lo_node choice = lo_node_make(LO_OP_SELECT, node.type, loop, node.domain);
-      choice.args[0] = add(arena, &result, past_first);
+      choice.args[0] = lo_append_node(nest, &result, past_first);
       choice.args[1] = add_value(nest, &result, next, loop, choice.args[0]);
       choice.args[2] = add_value(nest, &result, first, loop, -1);
-      value = add(arena, &result, choice);
+      value = lo_append_node(nest, &result, choice);
     }
     numbers[n] = value;
   }
@@ -147,16 +129,13 @@ static bool recompute_variable(lo_nest *nest, int array) {
     still_read |= !inside;
   }
   if (changed && !still_read) {
-    int kept = 0;
-    for (int s = 0; s < nest->statement_count; s++)
-      if (s != writers[0] && s != writers[1])
-        statements[kept++] = statements[s];
-    nest->statement_count = kept;
+    lo_remove_statements(nest, LO_STATEMENT_BIT(writers[0]) | LO_STATEMENT_BIT(writers[1]));
   }
   return changed;
 }
 
-lo_nest *lo_with_values_recomputed(const lo_nest *nest) {
+lo_nest *lo_recompute_values(const lo_rewrite_input *in) {
+  const lo_nest *nest = in->nest;
   lo_nest *result = lo_nest_copy(nest);
   bool changed = true, any = false;
   for (int round = 0; changed && round < MAX_ROUNDS; round++) {

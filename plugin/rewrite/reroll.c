@@ -8,7 +8,7 @@
 
    Copy J of K, at count C, becomes count K*C + J of the new loop, so nothing changes its order.
    Each copy is written in terms of the new counter, and then all must read the same. */
-#include "../plan/planner.h"
+#include "rewrites.h"
 
 typedef struct roller {
   lo_arena *arena;
@@ -120,6 +120,21 @@ static int roll_statement(roller *r, lo_statement *statement, int copy) {
   return numbers[statement->node_count - 1];
 }
 
+/* That two statements of the first copy share a load does not show that those of the others do: a
+   store between them may reach its place only there.  So it, and all made of it, lose their origin.
+ */
+static void forget_shared_loads(const lo_nest *nest, lo_statement *statement) {
+  bool *unsure = LO_NEW(nest->arena, bool, statement->node_count);
+  for (int n = 0; n < statement->node_count; n++) {
+    lo_node *node = &statement->nodes[n];
+    unsure[n] = node->op == LO_OP_LOAD && !lo_is_read_only(nest, node->access->array);
+    for (int i = 0; i < LO_MAX_OPERANDS; i++)
+      unsure[n] |= node->args[i] >= 0 && unsure[node->args[i]];
+    if (unsure[n])
+      node->origin = -1;
+  }
+}
+
 /* NEST with the COUNT statements from FIRST, all of one loop, taken as FACTOR copies; or NULL. */
 static lo_nest *roll(const lo_nest *nest, int first, int count, int factor) {
   int loop = nest->statements[first].loop, size = count / factor, numbers[LO_MAX_STATEMENTS];
@@ -132,11 +147,12 @@ static lo_nest *roll(const lo_nest *nest, int first, int count, int factor) {
     if (r.failed || numbers[i] != numbers[i % size])
       return NULL;
   }
-  rolled->statement_count -= count - size;
-  for (int s = 0; s < rolled->statement_count; s++) {
-    rolled->statements[s] = rolled->statements[s < first + size ? s : s + count - size];
-    rolled->statements[s].owner = s;
-  }
+  lo_statement_set later_copies = 0;
+  for (int i = size; i < count; i++)
+    later_copies |= LO_STATEMENT_BIT(first + i);
+  lo_remove_statements(rolled, later_copies);
+  for (int i = 0; i < size; i++)
+    forget_shared_loads(rolled, &rolled->statements[first + i]);
   lo_nest_loop *bounds = &rolled->loops[loop];
   bounds->lower = lo_poly_scale(r.arena, bounds->lower, factor, 0);
   bounds->upper = lo_poly_scale(r.arena, bounds->upper, factor, factor - 1);
@@ -146,21 +162,20 @@ static lo_nest *roll(const lo_nest *nest, int first, int count, int factor) {
 }
 
 /* Otherwise the compiler can vectorize the copies side by side. */
-static bool copies_depend(const lo_planner *p, int loop) {
-  for (int i = 0; i < p->graph.count; i++)
-    if (p->graph.items[i].carrier == loop && p->graph.items[i].from != p->graph.items[i].to)
+static bool copies_depend(const lo_rewrite_input *in, int loop) {
+  for (int i = 0; i < in->graph.count; i++)
+    if (in->graph.items[i].carrier == loop && in->graph.items[i].from != in->graph.items[i].to)
       return true;
-  return p->policy.ignore_cost;
+  return in->ignore_cost;
 }
 
-lo_nest *lo_with_loops_rerolled(const lo_planner *p) {
-  const lo_nest *nest = p->nest;
+lo_nest *lo_reroll_loops(const lo_rewrite_input *in) {
+  const lo_nest *nest = in->nest;
   lo_nest *result = NULL;
   for (int loop = 0; loop < nest->loop_count; loop++) {
     const lo_nest *now = result ? result : nest;
     lo_statement_set statements = lo_statements_in(now, loop);
-    if ((loop + 1 < nest->loop_count && nest->loops[loop + 1].parent == loop) ||
-        !copies_depend(p, loop))
+    if (!lo_is_innermost(nest, loop) || !copies_depend(in, loop))
       continue;
     int count = __builtin_popcountll(statements);
     lo_nest *rolled = NULL;

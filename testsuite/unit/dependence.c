@@ -109,10 +109,13 @@ static bool writes(const event *e) {
 }
 
 static int array_of(const trial *t, const event *e) {
-  const lo_node *node = t->nest->body;
-  while (node->source != &t->nest->region->values[e->reference->value])
-    node++;
-  return node->access->array;
+  int array = -1;
+  for (int s = 0; s < t->nest->statement_count; s++)
+    for (int n = 0; n < t->nest->statements[s].node_count; n++)
+      if (is_node_of(t, s, n, e))
+        array = t->nest->statements[s].nodes[n].access->array;
+  CHECK(array >= 0);
+  return array;
 }
 
 /* Whether the range that the run-time test gives E's array holds the access. */
@@ -195,6 +198,7 @@ static void check_program(lo_arena *arena, program *p) {
   const lo_nest *nest = lo_lift(arena, region_of(arena, p), &refusal);
   if (!nest)
     return;
+  CHECK(!lo_check_nest(nest));
   totals.nests++;
   trial t = {.program = p, .nest = nest};
   t.graph = lo_find_dependences(nest, (lo_graph_scope){.statements = lo_statements_in(nest, -1)});
