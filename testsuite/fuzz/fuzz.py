@@ -21,6 +21,8 @@ from judge import HERE, NOT_OUR_FAULT, Finding, Judge, Unusable, Verdict, build_
 
 ROOT = HERE.parent.parent
 SAVED_PER_KIND = 20
+# The transformations that only a rewrite of the nest gives.
+REWRITES = {"recompute", "split-nodes", "forward", "reroll", "pack"}
 
 
 @dataclass
@@ -73,6 +75,7 @@ def try_kernels(judge: Judge, directory: Path, kernels: list[Kernel]) -> Tally:
         applied = verdict.applied.get(kernel.name, set())
         tally.fired.update(applied)
         tally.counts["transformed"] += bool(applied)
+        tally.counts["composed"] += len(applied & REWRITES) > 1
         tally.shapes[kernel.shape] = tally.shapes.get(kernel.shape, False) or bool(applied)
         firsts = {f.kind: f for f in reversed(verdict.findings) if f.kernel in (kernel.name, "")}
         tally.failures += [(finding, kernel, judge.flags) for finding in firsts.values()]
@@ -113,7 +116,8 @@ def summarise(tally: Tally, with_plugin: bool) -> None:
           f"with the bound in an array; {counts['discarded']} more were invalid")
     if with_plugin:
         print(f"transformed: {counts['transformed']} "
-              f"({counts['transformed'] / counts['kernels']:.0%})")
+              f"({counts['transformed'] / counts['kernels']:.0%}), "
+              f"at least {counts['composed']} by two rewrites")
         table = (ROOT / "include/loopopt/transforms.def").read_text(encoding="utf-8")
         for name in re.findall(r'^TRANSFORM\(\w+, "([^"]+)"', table, flags=re.MULTILINE):
             print(f"  {name:12} {tally.fired[name]:6}")
