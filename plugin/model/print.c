@@ -10,41 +10,6 @@
 
 #include "loopopt/nest.h"
 
-static const char *const OP_NAMES[LO_OP_TEST + 1] = {[LO_OP_NONE] = "none",
-                                                     [LO_OP_CONSTANT] = "constant",
-                                                     [LO_OP_EXTERNAL] = "external",
-                                                     [LO_OP_PHI] = "phi",
-                                                     [LO_OP_LOAD] = "load",
-                                                     [LO_OP_STORE] = "store",
-                                                     [LO_OP_CONVERT] = "convert",
-                                                     [LO_OP_ADD] = "add",
-                                                     [LO_OP_SUB] = "sub",
-                                                     [LO_OP_MUL] = "mul",
-                                                     [LO_OP_NEGATE] = "negate",
-                                                     [LO_OP_SHIFT_LEFT] = "shift_left",
-                                                     [LO_OP_DIVIDE] = "divide",
-                                                     [LO_OP_SQRT] = "sqrt",
-                                                     [LO_OP_SHIFT_RIGHT] = "shift_right",
-                                                     [LO_OP_TO_REAL] = "to_real",
-                                                     [LO_OP_TO_INTEGER] = "to_integer",
-                                                     [LO_OP_MIN] = "min",
-                                                     [LO_OP_MAX] = "max",
-                                                     [LO_OP_AND] = "and",
-                                                     [LO_OP_OR] = "or",
-                                                     [LO_OP_XOR] = "xor",
-                                                     [LO_OP_NOT] = "not",
-                                                     [LO_OP_LT] = "lt",
-                                                     [LO_OP_LE] = "le",
-                                                     [LO_OP_GT] = "gt",
-                                                     [LO_OP_GE] = "ge",
-                                                     [LO_OP_EQ] = "eq",
-                                                     [LO_OP_NE] = "ne",
-                                                     [LO_OP_SELECT] = "select",
-                                                     [LO_OP_CALL] = "call",
-                                                     [LO_OP_OTHER] = "other",
-                                                     [LO_OP_INDEX] = "index",
-                                                     [LO_OP_TEST] = "test"};
-
 static void print_symbol(FILE *out, int symbol) {
   if (symbol < LO_FIRST_PARAMETER)
     fprintf(out, "i%d", symbol - LO_COUNTER(0));
@@ -100,16 +65,6 @@ static void print_name(FILE *out, const char *name) {
 static void print_value(FILE *out, const lo_nest *nest, int value) {
   fprintf(out, " v%d", value);
   print_name(out, nest->region->values[value].name);
-}
-
-static void print_type(FILE *out, const lo_type *type) {
-  static const char letters[] = {[LO_TYPE_INTEGER] = 'u',
-                                 [LO_TYPE_POINTER] = 'p',
-                                 [LO_TYPE_REAL] = 'f',
-                                 [LO_TYPE_BOOLEAN] = 'b',
-                                 [LO_TYPE_OTHER] = 'x'};
-  fprintf(out, " %c%d",
-          type->kind == LO_TYPE_INTEGER && type->is_signed ? 'i' : letters[type->kind], type->bits);
 }
 
 static void print_parameter(FILE *out, const lo_nest *nest, int index) {
@@ -179,8 +134,8 @@ static void print_node(FILE *out, const lo_nest *nest, const lo_node *node, int 
   fprintf(out, "%*s", indent, "");
   if (node->op != LO_OP_STORE)
     fprintf(out, "n%d = ", n);
-  fputs(OP_NAMES[node->op], out);
-  print_type(out, node->type);
+  fprintf(out, "%s ", lo_op_name(node->op));
+  lo_print_type(out, node->type);
   print_subject(out, nest, node);
   for (int i = 0; i < LO_MAX_INPUTS; i++)
     if (lo_node_input(node, i) >= 0)
