@@ -55,8 +55,8 @@ construct open_loop(builder *b);
 /* The loop goes round again while the value AGAIN is true. */
 void close_loop(builder *b, const construct *loop, int again);
 
-/* Remove the PHIs that choose nothing and the values that nothing needs, which renumbers the rest.
-   The variables that are not -1 are used after the nest. */
-void prune_region(builder *b);
+/* Remove the PHIs that choose nothing and the values that nothing needs.  The variables that are
+   not -1 are used after the nest.  Returns each value's new number, or -1. */
+const int *prune_region(builder *b);
 
 #endif

@@ -60,7 +60,7 @@ static bool *find_needed(const builder *b) {
   return needed;
 }
 
-void prune_region(builder *b) {
+const int *prune_region(builder *b) {
   lo_region *r = b->region;
   remove_idle_phis(b);
   const bool *needed = find_needed(b);
@@ -73,11 +73,15 @@ void prune_region(builder *b) {
     if (needed[v])
       r->values[numbers[v]] = r->values[v];
   }
-  r->value_count = numbers[r->value_count];
+  int old_count = r->value_count;
+  r->value_count = numbers[old_count];
   for (int i = 0; i < r->block_count; i++) {
     lo_region_block *block = &r->blocks[i];
     block->first = numbers[block->first];
     block->end = numbers[block->end];
     block->condition = block->condition < 0 ? -1 : numbers[block->condition];
   }
+  for (int v = 0; v < old_count; v++)
+    numbers[v] = needed[v] ? numbers[v] : -1;
+  return numbers;
 }

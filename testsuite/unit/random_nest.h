@@ -6,7 +6,7 @@
 #ifndef RANDOM_NEST_H
 #define RANDOM_NEST_H
 
-#include "loopopt/region.h"
+#include "../interpret/builder.h"
 #include "seeded.h"
 
 enum { DEPTH = 3, BOUND = DEPTH, STRIDE, UNKNOWNS, STATEMENTS = 4 };
@@ -40,7 +40,7 @@ typedef struct program {
   sum starts[DEPTH], ends[DEPTH];
   int steps[DEPTH];
   statement statements[STATEMENTS];
-  int unknowns[UNKNOWNS], arrays[2]; /* the region's values */
+  int unknowns[UNKNOWNS]; /* the region's values */
 } program;
 
 static inline sum random_sum(int loop, int reach) {
@@ -91,147 +91,83 @@ static inline program random_program(void) {
   return p;
 }
 
-static const lo_type index_type = {
-    .kind = LO_TYPE_INTEGER, .bits = 64, .size = 8, .is_signed = true};
-static const lo_type pointer_type = {.kind = LO_TYPE_POINTER, .bits = 64, .size = 8};
-static const lo_type boolean_type = {.kind = LO_TYPE_BOOLEAN, .bits = 1, .size = 1};
-static const lo_type real_types[] = {{.kind = LO_TYPE_REAL, .bits = 32, .size = 4},
-                                     {.kind = LO_TYPE_REAL, .bits = 64, .size = 8}};
-
-typedef struct builder {
-  lo_arena *arena;
-  program *program;
-  lo_region *region;
-} builder;
-
-/* A value in the newest block, or outside the nest if it has no operands. */
-static inline int add_value(builder *b, lo_op op, const lo_type *type, int x, int y) {
-  lo_region *r = b->region;
-  *LO_APPEND(b->arena, r->values, r->value_count) =
-      (lo_value){.op = op,
-                 .code = (int)op,
-                 .type = type,
-                 .block = x < 0 ? -1 : r->block_count - 1,
-                 .args = lo_copy(b->arena, (int[]){x, y}, 2, sizeof(int)),
-                 .arg_count = (x >= 0) + (y >= 0)};
-  if (x >= 0)
-    r->blocks[r->block_count - 1].end = r->value_count;
-  return r->value_count - 1;
-}
-
-static inline int add_constant(builder *b, int constant) {
-  int value = add_value(b, LO_OP_CONSTANT, &index_type, -1, -1);
-  b->region->values[value].constant = constant;
-  return value;
-}
-
-static inline int add_sum(builder *b, sum s) {
-  int value = add_constant(b, s.constant);
+static inline int add_sum(builder *b, const program *p, sum s) {
+  const lo_type *type = b->region->index_type;
+  int value = add_constant(b, type, s.constant);
   for (int u = 0; u < UNKNOWNS; u++)
     if (s.at[u]) {
-      int term =
-          add_value(b, LO_OP_MUL, &index_type, b->program->unknowns[u], add_constant(b, s.at[u]));
-      value = add_value(b, LO_OP_ADD, &index_type, term, value);
+      int term = add_simple(b, LO_OP_MUL, p->unknowns[u], add_constant(b, type, s.at[u]));
+      value = add_simple(b, LO_OP_ADD, term, value);
     }
   return value;
 }
 
-/* A block that follows the blocks FROM and ALSO, where they are not -1. */
-static inline int add_block(builder *b, int loop, int from, int also) {
-  lo_region *r = b->region;
-  int block = r->block_count,
-      *predecessors = lo_copy(b->arena, (int[]){from, also}, 2, sizeof(int));
-  *LO_APPEND(b->arena, r->blocks, r->block_count) = (lo_region_block){
-      loop, r->value_count, r->value_count, predecessors, also < 0 ? 1 : 2, -1, {-1, -1}};
-  for (int i = 0; i < 2; i++)
-    if (predecessors[i] >= 0) {
-      int *successors = r->blocks[predecessors[i]].successors;
-      successors[successors[0] >= 0] = block;
-    }
-  return block;
-}
-
-static inline int add_branch(builder *b, lo_op op, int x, int y) {
-  int block = b->region->block_count - 1;
-  b->region->blocks[block].condition = add_value(b, op, &boolean_type, x, y);
-  return block;
-}
-
-static inline int add_access(builder *b, reference *r, int stored) {
-  int row = add_value(b, LO_OP_MUL, &index_type, add_sum(b, r->row), b->program->unknowns[STRIDE]);
-  int word = add_value(b, LO_OP_ADD, &index_type, row, add_sum(b, r->column));
-  int first = b->program->unknowns[0];
+static inline int add_reference(builder *b, const program *p, reference *r, int stored) {
+  int row = add_simple(b, LO_OP_MUL, add_sum(b, p, r->row), p->unknowns[STRIDE]);
+  int word = add_simple(b, LO_OP_ADD, row, add_sum(b, p, r->column)), first = p->unknowns[0];
   if (r->curved)
-    word = add_value(b, LO_OP_ADD, &index_type, word,
-                     add_value(b, LO_OP_MUL, &index_type, first, first));
-  int bytes = add_value(b, LO_OP_MUL, &index_type, word, add_constant(b, 4));
-  int address = add_value(b, LO_OP_ADD, &pointer_type, b->program->arrays[r->array], bytes);
-  const lo_type *type = &real_types[r->words - 1];
+    word = add_simple(b, LO_OP_ADD, word, add_simple(b, LO_OP_MUL, first, first));
+  int address = add_element(b, add_input(b, &b->types->pointer, UNKNOWNS + r->array),
+                            &b->types->reals[0], word);
+  const lo_type *type = &b->types->reals[r->words - 1];
   if (stored >= 0)
-    stored = add_value(b, LO_OP_CONVERT, type, stored, -1);
-  return r->value = add_value(b, stored < 0 ? LO_OP_LOAD : LO_OP_STORE, type, address, stored);
+    stored = add_operation(b, LO_OP_CONVERT, LO_OP_CONVERT, type, stored, -1, -1);
+  return r->value = add_access(b, type, address, stored, (reference_facts){.array = r->array});
 }
 
-static inline void add_statements(builder *b, int loop, bool after_inner_loop) {
-  for (int i = 0; i < b->program->statement_count; i++) {
-    statement *s = &b->program->statements[i];
+static inline void add_statements(builder *b, program *p, int loop, bool after_inner_loop) {
+  int zero = add_constant(b, b->region->index_type, 0);
+  for (int i = 0; i < p->statement_count; i++) {
+    statement *s = &p->statements[i];
     if (s->loop != loop || s->after_inner_loop != after_inner_loop)
       continue;
-    int branch = s->guard ? add_branch(b, s->guard, add_sum(b, s->tested), add_constant(b, 0)) : -1;
-    int guarded = s->guard ? add_block(b, loop, branch, -1) : -1;
-    add_access(b, &s->references[1], add_access(b, &s->references[0], -1));
+    construct branch = {0};
     if (s->guard)
-      add_block(b, loop, branch, guarded);
+      branch = open_if(b, add_simple(b, s->guard, add_sum(b, p, s->tested), zero));
+    add_reference(b, p, &s->references[1], add_reference(b, p, &s->references[0], -1));
+    if (s->guard)
+      close_if(b, &branch);
   }
 }
 
-static inline void open_loop(builder *b, int loop) {
-  lo_region *r = b->region;
-  int start = add_sum(b, b->program->starts[loop]);
-  r->loops[loop] =
-      (lo_region_loop){.parent = loop - 1, .header = add_block(b, loop, r->block_count - 1, -1)};
-  b->program->unknowns[loop] = add_value(b, LO_OP_PHI, &index_type, start, start);
-}
-
-static inline void close_loop(builder *b, int loop) {
-  lo_region *r = b->region;
-  lo_region_loop *l = &r->loops[loop];
-  int phi = b->program->unknowns[loop], step = b->program->steps[loop];
-  int next = add_value(b, LO_OP_ADD, &index_type, phi, add_constant(b, step));
-  r->values[phi].args[1] = next;
-  l->exit = add_branch(b, step > 0 ? LO_OP_LT : LO_OP_GT, next, add_sum(b, b->program->ends[loop]));
-  l->latch = add_block(b, loop, l->exit, -1);
-  r->blocks[l->latch].successors[0] = l->header;
-  r->blocks[l->header].predecessors[r->blocks[l->header].predecessor_count++] = l->latch;
-  add_block(b, loop - 1, l->exit, -1);
+/* The counter of each loop is the builder's variable of the same number. */
+static inline void add_loop(builder *b, program *p, int loop) {
+  b->variables[loop] = add_sum(b, p, p->starts[loop]);
+  construct head = open_loop(b);
+  p->unknowns[loop] = b->variables[loop];
+  add_statements(b, p, loop, false);
+  if (loop + 1 < p->depth)
+    add_loop(b, p, loop + 1);
+  add_statements(b, p, loop, true);
+  int step = p->steps[loop];
+  int next = b->variables[loop] =
+      add_simple(b, LO_OP_ADD, p->unknowns[loop], add_constant(b, b->region->index_type, step));
+  close_loop(b, &head,
+             add_simple(b, step > 0 ? LO_OP_LT : LO_OP_GT, next, add_sum(b, p, p->ends[loop])));
+  b->variables[loop] = -1;
 }
 
 static inline lo_alias alias_by_array(const lo_region *region, const lo_value *a,
                                       const lo_value *b) {
-  return region->values[a->args[0]].args[0] == region->values[b->args[0]].args[0] ? LO_ALIAS_MAYBE
-                                                                                  : LO_ALIAS_NEVER;
+  (void)region;
+  const reference_facts *x = a->handle, *y = b->handle;
+  return x->array == y->array ? LO_ALIAS_MAYBE : LO_ALIAS_NEVER;
 }
 
 static inline const lo_region *region_of(lo_arena *arena, program *p) {
-  builder b = {arena, p, LO_NEW(arena, lo_region, 1)};
-  *b.region = (lo_region){.loops = LO_NEW(arena, lo_region_loop, p->depth),
-                          .loop_count = p->depth,
-                          .index_type = &index_type,
-                          .boolean_type = &boolean_type,
-                          .pointer_type = &pointer_type,
-                          .alias = alias_by_array};
-  for (int i = 0; i < 2; i++) {
-    p->arrays[i] = add_value(&b, LO_OP_EXTERNAL, &pointer_type, -1, -1);
-    p->unknowns[BOUND + i] = add_value(&b, LO_OP_EXTERNAL, &index_type, -1, -1);
-  }
-  for (int loop = 0; loop < p->depth; loop++) {
-    open_loop(&b, loop);
-    add_statements(&b, loop, false);
-  }
-  for (int loop = p->depth - 1; loop >= 0; loop--) {
-    add_statements(&b, loop, true);
-    close_loop(&b, loop);
-  }
+  builder b = start_region(arena);
+  b.region->alias = alias_by_array;
+  for (int u = BOUND; u < UNKNOWNS; u++)
+    p->unknowns[u] = add_input(&b, b.region->index_type, u);
+  add_loop(&b, p, 0);
+  const int *numbers = prune_region(&b);
+  for (int u = 0; u < UNKNOWNS; u++)
+    p->unknowns[u] = numbers[p->unknowns[u]];
+  for (int i = 0; i < p->statement_count; i++)
+    for (int side = 0; side < 2; side++) {
+      reference *r = &p->statements[i].references[side];
+      r->value = numbers[r->value];
+    }
   return b.region;
 }
 
