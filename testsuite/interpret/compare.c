@@ -1,6 +1,7 @@
 /* Compare a run of generated code with the run of its source.
 
-   The code must leave the same bits in memory and in the outputs, and write the same bytes.  It may
+   The code must leave the same bits in memory and in the outputs, and write the same bytes, except
+   that it need not store a value back where it was loaded.  It may
    read what the source accesses, the gaps between elements that the source accesses a short
    constant stride apart, and a declared object.  It may raise only exceptions that the source does.
    Code that falls back on the original is held to the last two rules. */
@@ -29,7 +30,7 @@ static void compare_pages(machine *m, const page *source, const page *new) {
       continue;
     if (new->marks[i] & ~source->marks[i] & MARK_WRITTEN)
       complain_at(m, FAULT_EXTRA_WRITE, "is written, but not by the source", address);
-    if (source->marks[i] & ~new->marks[i] & MARK_WRITTEN)
+    if (source->marks[i] & MARK_UPDATED && !(new->marks[i] & MARK_WRITTEN))
       complain_at(m, FAULT_MISSING_WRITE, "is written only by the source", address);
     if (source->bytes[i] != new->bytes[i])
       complain_at(m, FAULT_CONTENTS, "differs", address);

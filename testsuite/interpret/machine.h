@@ -52,6 +52,7 @@ typedef struct reference_facts {
 typedef struct number {
   uint64_t bits;
   bool poison;
+  uint64_t origin; /* the address that it was loaded from, or 0 */
 } number;
 
 /* What fills memory.  Each kind is less likely than the one before to overflow. */
@@ -71,7 +72,13 @@ typedef struct input {
   data_kind data;
 } input;
 
-enum { MARK_READ = 1, MARK_WRITTEN = 2, MARK_GAP = 4, MARK_POISON = 8 };
+enum {
+  MARK_READ = 1,
+  MARK_WRITTEN = 2,
+  MARK_UPDATED = 4, /* written, and not just with what was loaded from there */
+  MARK_GAP = 8,
+  MARK_POISON = 16
+};
 
 typedef struct page {
   uint64_t address;

@@ -93,7 +93,7 @@ static page *page_for(machine *m, uint64_t address, int size) {
 
 number load(machine *m, const lo_type *type, uint64_t address) {
   page *p = page_for(m, address, type->size);
-  number value = {0};
+  number value = {.origin = address};
   for (int i = 0, at = address % PAGE_BYTES; p && i < type->size; i++, at++) {
     value.bits |= (uint64_t)p->bytes[at] << 8 * i;
     value.poison |= (p->marks[at] & MARK_POISON) != 0;
@@ -107,9 +107,11 @@ void store(machine *m, const lo_type *type, uint64_t address, number value) {
   page *p = page_for(m, address, type->size);
   if (value.poison && window_of(address) < MAX_ARRAYS)
     complain(m, FAULT_POISON, "poison is stored");
+  int marks = MARK_WRITTEN | (value.origin != address ? MARK_UPDATED : 0) |
+              (value.poison ? MARK_POISON : 0);
   for (int i = 0, at = address % PAGE_BYTES; p && i < type->size; i++, at++) {
     p->bytes[at] = (uint8_t)(value.bits >> 8 * i);
-    p->marks[at] = (p->marks[at] & ~MARK_POISON) | MARK_WRITTEN | (value.poison ? MARK_POISON : 0);
+    p->marks[at] = (p->marks[at] & ~MARK_POISON) | marks;
   }
 }
 

@@ -69,7 +69,8 @@ static void withhold_operation(lo_region *region) {
 }
 
 static lo_policy random_policy(void) {
-  lo_policy policy = {.transforms = (1U << LO_TRANSFORM_COUNT) - 1, .ignore_cost = !one_in(3)};
+  lo_policy policy = {
+      .transforms = (1U << LO_TRANSFORM_COUNT) - 1, .ignore_cost = !one_in(3), .checked = true};
   for (int left = PICK(0, 0, 0, 1, 2, 5); left > 0; left--)
     policy.transforms &= ~(1U << below(LO_TRANSFORM_COUNT));
   return policy;

@@ -78,7 +78,7 @@ static number to_mask(runner *r, int reg, int lane) {
   number value = r->registers[reg][lane];
   if (!value.poison && value.bits && value.bits != extend(lane_type_of(r, reg), UINT64_MAX))
     complain(r->m, FAULT_UNDEFINED, "a lane that becomes a mask is neither all ones nor zero");
-  return (number){value.bits != 0, value.poison};
+  return (number){.bits = value.bits != 0, .poison = value.poison};
 }
 
 /* WANTED if some lane of MASK is known to be that, and otherwise its opposite. */

@@ -37,6 +37,7 @@ typedef struct totals {
 typedef struct trial {
   lo_arena *arena;
   const sample *sample;
+  const lo_choice *choice;
   const lo_code *code;
   bool *executed;
   bool committed, failed;
@@ -63,6 +64,8 @@ static void report_failure(const trial *t, const machine *m, int number) {
           (int)externals[INPUT_PITCH], (int)externals[INPUT_STRIDE], (int)externals[INPUT_OFFSET],
           m->input->data);
   print_region(stderr, m->region);
+  lo_print_nest(stderr, t->choice->source);
+  lo_print_choice(stderr, t->choice);
   lo_print_code(stderr, t->code);
 }
 
@@ -132,16 +135,21 @@ static void try_seed(lo_arena *arena, totals *all) {
   if (!nest)
     return;
   all->lifted++;
-  lo_outcome outcome = lo_restructure(lo_choose_plan(nest, s->policy), s->policy, false);
-  if (outcome.reason == LO_REASON_PLAN_REJECTED) {
-    fprintf(stderr, "seed %u: the validator rejected the plan\n", current_seed);
+  const char *flaw = lo_check_nest(nest);
+  lo_choice choice = flaw ? (lo_choice){.flaw = flaw} : lo_choose_plan(nest, s->policy);
+  lo_outcome outcome = lo_restructure(choice, s->policy, false);
+  if (choice.flaw || outcome.reason == LO_REASON_PLAN_REJECTED) {
+    fprintf(stderr, "seed %u: %s\n", current_seed,
+            choice.flaw ? choice.flaw : "the validator rejected the plan");
     print_region(stderr, s->region);
     all->failed++;
+    return;
   }
   if (outcome.reason)
     return;
   all->restructured++;
-  trial t = {arena, s, &outcome.code, .executed = LO_NEW(arena, bool, outcome.code.count)};
+  trial t = {arena, s, &outcome.choice, &outcome.code,
+             .executed = LO_NEW(arena, bool, outcome.code.count)};
   for (int i = 0; i < INPUTS && !t.failed; i++) {
     const machine *source = try_input(&t, &inputs[i], 2 * i, all);
     if (source && !t.failed && move_arrays_together(s, source, &inputs[i]))
