@@ -1,5 +1,6 @@
 /* The new nest as a list of instructions on registers, which the adapter turns into the compiler's
-   own form.  It stands before the original nest, and falls back on that when a test fails.
+   own form.  What comes before COMMIT stands before the original nest, and falls back on that when
+   a test fails.  What comes after it is a function of its own.
 
    An instruction with a SOURCE repeats that value's operation.  Beyond arithmetic there are:
      CONSTANT  the integer CONSTANT in the result's type
@@ -8,8 +9,8 @@
      LOAD      from CONSTANT bytes after args[0], like the reference SOURCE or else in a buffer
      STORE     args[1] there
      BUFFER    the address of CONSTANT elements of type ELEMENT on the stack
-     IF args[0] ... END_IF
-     LOOP ... END_LOOP, which goes round again while args[0]
+     IF args[0] ... END_IF, taken about CONSTANT times in a hundred
+     LOOP ... END_LOOP, which goes round again while args[0], about CONSTANT times
      REQUIRE   run the original nest instead, unless args[0]
      COMMIT    nothing is required after this, and nothing is stored before it
      OUTPUT    args[0] is the value of PHI number CONSTANT after the nest
@@ -35,26 +36,15 @@
 
 #include "loopopt/plan.h"
 
-typedef enum lo_loop_role {
-  LO_ROLE_OUTER,
-  LO_ROLE_SCALAR, /* an innermost loop that is not meant for vectors */
-  LO_ROLE_VECTOR,
-  LO_ROLE_LEFT_OVER /* a few iterations */
-} lo_loop_role;
-
 typedef struct lo_instruction {
   lo_op op;
   int result;                /* a register, or -1 */
   int args[LO_MAX_OPERANDS]; /* likewise */
-  int64_t constant;          /* a loop: how many iterations may run in step, or 0 */
+  int64_t constant;
   const lo_value *source;
   const lo_value *at; /* whose place in the source it has, or NULL */
   const lo_type *element;
   const int *lanes;
-  lo_loop_role role;
-  bool minor;            /* a loop that runs only what the others leave */
-  lo_loop_set loops;     /* an innermost loop: those of the original whose statements it runs */
-  const lo_plan *kernel; /* ... and what it carries out */
 } lo_instruction;
 
 typedef struct lo_register {
@@ -73,12 +63,10 @@ typedef struct lo_outcome {
   lo_reason reason; /* none if there is code */
   lo_code code;
   lo_choice choice;
-  lo_poly_list trip_tests; /* that the loops are long enough to gain */
 } lo_outcome;
 
-/* Validate CHOICE's plan and generate its code, or choose again if its loops cannot be the vector
-   loops that they were priced as.  CORRUPT spoils the plan first, for tests. */
-lo_outcome lo_restructure(lo_choice choice, lo_policy policy, bool corrupt);
+/* Validate CHOICE's plan and generate its code.  CORRUPT spoils the plan first, for tests. */
+lo_outcome lo_restructure(lo_choice choice, bool corrupt);
 
 /* One instruction a line, numbered, and indented as they nest. */
 void lo_print_code(FILE *out, const lo_code *code);

@@ -40,6 +40,39 @@ int lo_components(const lo_statement_set *successors, lo_statement_set members,
    the reason that says whether that may be reordered; otherwise LO_REASON_RECURRENCE. */
 lo_reason lo_classify_cycle(const lo_nest *nest, const lo_statement *statement, int load);
 
+/* A statement whose iterations may each add to a partial result, in any order. */
+typedef struct lo_reduction {
+  lo_op op; /* what combines partial results; LO_OP_NONE if it is no such statement */
+  int load; /* the node that reads the result so far */
+} lo_reduction;
+
+/* Unlike a verdict, this is relied on. */
+lo_reduction lo_find_reduction(const lo_nest *nest, const lo_statement *statement);
+
+/* An operation, as far as it matters whether the target has it for vectors. */
+typedef struct lo_operation {
+  lo_op op;
+  const lo_value *source; /* or NULL */
+  const lo_type *type, *operands[LO_MAX_OPERANDS];
+  bool second_varies; /* from lane to lane */
+} lo_operation;
+
+bool lo_has_vector_form(const lo_operation *operation);
+
+static inline bool lo_is_conversion(lo_op op) {
+  return op == LO_OP_CONVERT || op == LO_OP_TO_REAL || op == LO_OP_TO_INTEGER;
+}
+
+/* How a node is computed in a vector loop: once, in vectors, or for each lane in turn. */
+typedef enum lo_spread { LO_SPREAD_NONE, LO_SPREAD_VECTOR, LO_SPREAD_LANES } lo_spread;
+const lo_spread *lo_find_spreads(const lo_nest *nest, const lo_statement *statement, int loop);
+
+enum { LO_MAX_INTERLEAVE = 4, LO_MAX_TRANSPOSED = 8 };
+/* Whether elements STEP apart are shuffled out of whole vectors, or into them. */
+bool lo_is_interleaved(const lo_type *type, int64_t step);
+/* Whether LANES neighbours in each of LANES rows are loaded as vectors and transposed. */
+bool lo_can_transpose(const lo_type *type, int lanes);
+
 /* The statements inside LOOP. */
 lo_statement_set lo_statements_in(const lo_nest *nest, int loop);
 /* How many iterations of these statements fit a vector; 1 if the target has none. */

@@ -194,6 +194,8 @@ lo_overlap lo_nest_overlap(const lo_nest *nest, int a, int b);
 bool lo_is_read_only(const lo_nest *nest, int array);
 /* Whether LOOP holds no other. */
 bool lo_is_innermost(const lo_nest *nest, int loop);
+/* Whether the run-time test must show that two arrays, or the rows of one, do not overlap. */
+bool lo_is_tested_apart(const lo_nest *nest, int a, int b);
 /* Add a variable that is fresh in each iteration of LOOP, and return the access to it. */
 const lo_access *lo_nest_add_variable(lo_nest *nest, int loop, const lo_type *type,
                                       const char *name);

@@ -21,6 +21,20 @@ typedef struct lo_jam {
   int loop, factor;
 } lo_jam;
 
+/* What a kernel's loop takes, in cycles, whatever its length. */
+typedef struct lo_price {
+  double entry;                       /* for each run of the loop */
+  double work, latency, traffic;      /* for a scalar iteration: its instructions, its slowest
+                                         recurrence, its cache misses */
+  double vector_work, vector_latency; /* likewise for one of LANES iterations in step */
+  double combining;                   /* of a reduction's lanes, after each stage */
+  int lanes, stages;                  /* the lanes are halved for each further stage */
+  int unroll;
+  int strip;                   /* the most iterations that one run has, or 0 */
+  int streams, streamed_bytes; /* rows that are read side by side, and not again; an iteration's
+                                  bytes in each */
+} lo_price;
+
 typedef struct lo_plan {
   lo_plan_kind kind;
   lo_statement_set statements;
@@ -29,6 +43,8 @@ typedef struct lo_plan {
   const struct lo_plan **children;
   int child_count;
   lo_domain within;
+  bool once;  /* the statements have only one count of LOOP */
+  int shares; /* a piece: among how many the long part of the range is divided; 0 for a sliver */
 
   /* A kernel.  With jams it stands for their loops too: for each block of their counts, one loop
      runs all the block's copies of the statements.  A block that is not full runs a count at a
@@ -40,14 +56,17 @@ typedef struct lo_plan {
   lo_loop_set ragged; /* the jammed loops that its bounds move with */
   bool vector;
   bool peeled;                 /* it has an iteration or two */
+  int lanes, vector_bytes;     /* of a vector loop */
+  int unroll;                  /* how many times as many lanes its first stage has */
   bool stalls;                 /* as a vector loop, it would wait for its own stores */
   bool masked;                 /* it is a vector loop that stores under a mask */
   int safe_lanes;              /* how many iterations may run in step */
   lo_statement_set reductions; /* in a vector loop: those that keep a partial result in each lane */
   lo_graph graph;              /* the dependences within one run of it */
 
-  double cost;      /* estimated cycles for one run */
-  unsigned applied; /* set of lo_transform, here and below */
+  lo_price price, single; /* a kernel's; and that of one copy, if it is jammed */
+  double cost;            /* estimated cycles for one run */
+  unsigned applied;       /* set of lo_transform, here and below */
 } lo_plan;
 
 /* A statement in one copy of a jammed loop's body. */
@@ -71,23 +90,54 @@ typedef struct lo_storage {
   int64_t sizes[LO_MAX_LOOPS];
 } lo_storage;
 
+/* What the run-time test asks of the sizes, so that the new nest runs only where it gains. */
+typedef struct lo_size_tests {
+  lo_poly_list trips;   /* each >= 0: the loops are long enough */
+  lo_poly_list extents; /* of the loops around the main work, whose product is its iterations */
+  int64_t least_iterations;
+  int64_t most_iterations; /* if not 0; unless LONG_ROWS >= 0 */
+  const lo_poly *long_rows;
+  int64_t
+      iterations_per_row; /* that pay for the test's visit to one row of a table; 0 for no limit */
+} lo_size_tests;
+
+/* The cycles of both versions at some sizes.  The original's depend on what the compiler makes of
+   each of its loops, which is known only when its vectorizer has run. */
+typedef struct lo_race {
+  double new_nest;
+  double scalar[LO_MAX_LOOPS], vector[LO_MAX_LOOPS];
+} lo_race;
+
+typedef struct lo_stake {
+  lo_race usual, least; /* at the usual sizes, and at the least that pass the test */
+  lo_loop_set
+      stay_scalar; /* loops whose results would be different if the compiler vectorized them */
+  bool ignore_cost;
+} lo_stake;
+
+/* Whether to keep the new nest, given the loops of the original that the compiler has VECTORIZED.
+ */
+bool lo_still_gains(const lo_stake *stake, lo_loop_set vectorized);
+
 typedef struct lo_choice {
-  const lo_nest *source;     /* as it was lifted */
+  const lo_nest *source; /* as it was lifted */
+
   const lo_nest *nest;       /* the statements that PLAN speaks of */
   const lo_plan *plan;       /* NULL if the nest is best left alone */
   lo_reason reason;          /* ... and why */
   const lo_storage *storage; /* for each array */
   unsigned applied;
-  double gain;
-  const char
-      *flaw; /* what the checker found wrong with a rewritten nest, which is then left alone */
+  lo_size_tests sizes;
+  lo_stake stake;
+  double gain;      /* if the compiler vectorizes only what it is sure to */
+  const char *flaw; /* what the checker found wrong with a rewritten nest */
 } lo_choice;
 
 typedef struct lo_policy {
   unsigned transforms; /* those allowed */
   bool ignore_cost;
-  lo_loop_set scalar_loops; /* not to be planned as vector loops */
-  bool checked;             /* run lo_check_nest after each rewrite */
+  int64_t buffer_bytes; /* the most that buffers may take; 0 for LO_MAX_STACK_BYTES */
+  bool checked;         /* run lo_check_nest after each rewrite */
 } lo_policy;
 
 lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy);
@@ -95,9 +145,9 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy);
 /* The plan of CHOICE, after the statements that it speaks of if those were rewritten. */
 void lo_print_choice(FILE *out, const lo_choice *choice);
 
-/* Bring the if_scalar of the innermost loop LOOP up to date with what CHOICE makes of it. */
-void lo_revise_cause(const lo_choice *choice, int loop, lo_arena *report_arena,
-                     lo_loop_report *report);
+/* Say in REPORT whether CHOICE runs LOOP's statements in vectors, and if not, why. */
+void lo_record_new_loops(const lo_choice *choice, int loop, lo_arena *report_arena,
+                         lo_loop_report *report);
 
 /* The nodes of a plan, each before its children. */
 typedef struct lo_plan_list {

@@ -22,8 +22,10 @@ typedef struct lo_type {
   lo_type_kind kind;
   int bits, size;
   bool is_signed;
-  bool wraps;                     /* overflow is defined */
-  bool vectorizable, maskable;    /* has vectors; has masked vector loads and stores */
+  bool wraps;                  /* overflow is defined */
+  bool vectorizable, maskable; /* has vectors; has masked vector loads and stores */
+  bool shuffles,
+      shifts_lanes; /* its lanes can be put in any order; shifted each by its own amount */
   const struct lo_type *wrapping; /* the unsigned integer type of the same width */
   void *handle;
 
@@ -110,13 +112,15 @@ typedef struct lo_value {
   int64_t typing;   /* a load or store: equal for those with the same alias set and alignment */
   bool may_trap;    /* or have undefined overflow */
   bool vectorizable;
-  bool sets_errno;  /* a call that must be made even if its value is not needed; in any order */
-  bool rare;        /* a call that is made only to report an error */
-  bool ordinary;    /* a real constant that is zero or normal */
-  bool nonzero;     /* a constant of any type that is not zero */
-  int code;         /* the compiler's own operation, for repeating it */
-  void *handle;     /* the compiler's operand, reference or call */
-  const char *name; /* the user's, or NULL */
+  bool sets_errno;     /* a call that must be made even if its value is not needed; in any order */
+  bool has_simd_clone; /* a call of which the compiler may use a vector version, which rounds
+                          otherwise */
+  bool rare;           /* a call that is made only to report an error */
+  bool ordinary;       /* a real constant that is zero or normal */
+  bool nonzero;        /* a constant of any type that is not zero */
+  int code;            /* the compiler's own operation, for repeating it */
+  void *handle;        /* the compiler's operand, reference or call */
+  const char *name;    /* the user's, or NULL */
   lo_position position;
 } lo_value;
 
@@ -145,12 +149,20 @@ typedef enum lo_alias {
   LO_ALIAS_MAYBE
 } lo_alias;
 
+/* Which table of costs applies. */
+typedef enum lo_isa { LO_ISA_SSE2, LO_ISA_SSE4, LO_ISA_AVX, LO_ISA_AVX512, LO_ISA_NEON } lo_isa;
+
+enum { LO_LEAST_VECTOR_BYTES = 16, LO_MOST_VECTOR_BYTES = 64 };
+
 typedef struct lo_target {
+  lo_isa isa;
   int vector_bytes, vector_registers;
+  int mixed_vector_bytes; /* the widest vectors with integers and conversions too, or 0 */
   int l1_bytes, l2_bytes, line_bytes;
   int alias_checks;      /* how many run-time overlap tests the compiler's vectorizer would make */
   bool may_reassociate;  /* floating point */
   bool finite_math;      /* no NaN, and the sign of zero does not matter */
+  bool jams;             /* the compiler unrolls and jams by itself */
   bool slow_masks;       /* a masked store may take longer than storing its lanes one by one */
   bool cheap_cost_model; /* the vectorizer takes only loops that need no test and no remainder */
 } lo_target;

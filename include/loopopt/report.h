@@ -89,7 +89,7 @@ typedef enum lo_vectorized {
 /* A loop whose fate in GCC's vectorizer decides `vectorized`. */
 typedef struct lo_watched_loop {
   int number;
-  uint64_t place; /* the compiler's location, which its copies share; 0 for a loop of our own */
+  uint64_t place; /* the compiler's location, which its copies share */
 } lo_watched_loop;
 
 /* A reason with what it concerns. */
@@ -130,8 +130,7 @@ typedef struct lo_loop_report {
   lo_cause if_scalar; /* replaces `reason` in an innermost loop that GCC then leaves scalar */
   lo_reason replaced; /* ... which is then kept here */
 
-  lo_watched_loop *watched; /* the loop itself, or the loops that replace it */
-  int watched_count;
+  uint64_t place; /* the compiler's location, which its copies share; 0 if it is not watched */
   lo_vectorized vectorized;
   bool versions_differ; /* GCC made several loops of it, and vectorized only some */
 } lo_loop_report;

@@ -1,4 +1,6 @@
 /* Registers, instructions and control flow of the generated code. */
+#include <string.h>
+
 #include "emitter.h"
 
 void lo_start_emitter(lo_emitter *e, const lo_choice *choice) {
@@ -43,25 +45,63 @@ void lo_assign(lo_emitter *e, lo_stream *stream, int to, int from) {
   lo_append(e, stream, copy, NULL);
 }
 
-static bool same_operation(const lo_instruction *a, const lo_instruction *b) {
+lo_instruction lo_control(lo_op op, int condition, int guess) {
+  lo_instruction instruction = lo_instruction_of(op, condition, -1);
+  instruction.constant = guess;
+  return instruction;
+}
+
+int lo_variable(lo_emitter *e, lo_stream *stream, int first) {
+  int variable = lo_new_register(e, e->code.registers[first].type, true);
+  lo_assign(e, stream, variable, first);
+  return variable;
+}
+
+int lo_value_of(lo_emitter *e, lo_stream *stream, int variable) {
+  return lo_append(e, stream, lo_instruction_of(LO_OP_COPY, variable, -1),
+                   e->code.registers[variable].type);
+}
+
+static bool same_operation(const lo_instruction *a, const lo_instruction *b, const lo_type *type) {
   if (a->op != b->op || a->args[0] != b->args[0] || a->args[1] != b->args[1] ||
-      a->args[2] != b->args[2] || a->constant != b->constant)
+      a->args[2] != b->args[2] || a->constant != b->constant ||
+      (a->lanes && memcmp(a->lanes, b->lanes, (size_t)type->lanes * sizeof *a->lanes) != 0))
     return false;
   return a->source == b->source || (a->source && b->source && a->source->code == b->source->code &&
                                     a->source->handle == b->source->handle);
 }
 
 int lo_pure(lo_emitter *e, lo_instruction instruction, const lo_type *type) {
-  for (int i = e->known.count - 1; i >= 0; i--)
-    if (same_operation(&e->known.items[i], &instruction) &&
-        e->code.registers[e->known.items[i].result].type == type)
-      return e->known.items[i].result;
+  for (int i = e->known.count - 1; i >= 0; i--) {
+    const lo_instruction *old = &e->known.items[i];
+    if (e->code.registers[old->result].type == type && same_operation(old, &instruction, type))
+      return old->result;
+  }
   bool varies = false;
   for (int i = 0; i < LO_MAX_OPERANDS; i++)
     varies |= instruction.args[i] >= 0 && e->facts[instruction.args[i]].varies;
+  for (int i = 0; instruction.op == LO_OP_BUILD && i < type->lanes; i++)
+    varies |= e->facts[instruction.lanes[i]].varies;
   instruction.result = lo_append(e, varies ? &e->inside : &e->outside, instruction, type);
   lo_append(e, &e->known, instruction, NULL);
   return instruction.result;
+}
+
+int lo_append_if(lo_emitter *e, lo_stream *stream, int when, lo_instruction instruction,
+                 const lo_type *type) {
+  if (when < 0)
+    return lo_append(e, stream, instruction, type);
+  int variable = type ? lo_variable(e, stream, lo_constant(e, type, 0)) : -1;
+  lo_append(e, stream, lo_control(LO_OP_IF, when, LO_EVEN), NULL);
+  int result = lo_append(e, stream, instruction, type);
+  if (type)
+    lo_assign(e, stream, variable, result);
+  lo_append(e, stream, lo_instruction_of(LO_OP_END_IF, -1, -1), NULL);
+  if (type) {
+    result = lo_value_of(e, stream, variable);
+    e->facts[result].zeroed_by = when;
+  }
+  return result;
 }
 
 int lo_constant(lo_emitter *e, const lo_type *type, int64_t value) {
@@ -132,6 +172,21 @@ int lo_evaluate(lo_emitter *e, const lo_type *type, const lo_poly *poly) {
   return sum < 0 ? lo_constant(e, type, 0) : sum;
 }
 
+int lo_add_to_pointer(lo_emitter *e, int pointer, const lo_poly *bytes) {
+  const lo_type *index = e->nest->region->index_type;
+  if (bytes && !bytes->count)
+    return pointer;
+  return lo_binary(e, LO_OP_ADD, pointer,
+                   lo_convert(e, index->wrapping, lo_evaluate(e, index, bytes)));
+}
+
+int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset) {
+  lo_instruction load = lo_instruction_of(
+      LO_OP_LOAD, lo_add_to_pointer(e, lo_value_ahead(e, array->base), offset), -1);
+  load.source = load.at = array->table;
+  return lo_pure(e, load, array->table->type);
+}
+
 const lo_poly *lo_bind(lo_emitter *e, int reg) {
   int symbol = LO_FIRST_SCRATCH;
   while (symbol < LO_FIRST_SCRATCH + e->symbol_count && e->symbols[symbol] != reg)
@@ -155,7 +210,7 @@ void lo_close_scope(lo_emitter *e, lo_scope_mark mark) {
 }
 
 lo_scope_mark lo_open_if(lo_emitter *e, int condition) {
-  lo_append(e, &e->outside, lo_instruction_of(LO_OP_IF, condition, -1), NULL);
+  lo_append(e, &e->outside, lo_control(LO_OP_IF, condition, LO_LIKELY), NULL);
   return lo_open_scope(e);
 }
 
@@ -173,6 +228,7 @@ lo_counted_loop lo_open_loop(lo_emitter *e, lo_stream *head, lo_instruction loop
                              .step = step,
                              .scope = lo_open_if(e, lo_binary(e, LO_OP_LE, lower, upper))};
   lo_assign(e, &e->outside, counted.variable, lower);
+  loop.constant = loop.constant ? loop.constant : LO_SOME_TRIPS;
   lo_append(e, head, loop, NULL);
   if (!lo_bind(e, lo_append(e, head, lo_instruction_of(LO_OP_COPY, counted.variable, -1), type)))
     counted.symbol = LO_FIRST_SCRATCH;

@@ -4,7 +4,10 @@
 
 #include "loopopt/code.h"
 
-enum { LO_MAX_INSTRUCTIONS = 6000 };
+enum { LO_MAX_INSTRUCTIONS = 12000 };
+
+/* Guesses for the compiler's choice of registers and layout: percentages, and counts of trips. */
+enum { LO_LIKELY = 90, LO_EVEN = 50, LO_FEW_TRIPS = 2, LO_SOME_TRIPS = 4, LO_MANY_TRIPS = 32 };
 
 typedef struct lo_stream {
   lo_instruction *items;
@@ -16,6 +19,9 @@ typedef struct lo_register_facts {
   int zeroed_by; /* it is zero when this truth value is false, or -1 */
   bool is_constant;
   int64_t constant;
+  /* A wide register is in no instruction.  It stands for a value in each lane of a vector loop,
+     and has one of these two lists of registers. */
+  const int *vectors, *lanes;
 } lo_register_facts;
 
 /* An operation goes into OUTSIDE unless an operand varies, which hoists invariants as a matter of
@@ -30,8 +36,12 @@ typedef struct lo_emitter {
   lo_stream known;              /* the operations in scope */
   int symbols[LO_SYMBOL_COUNT]; /* the register of each, or -1 */
   int symbol_count;             /* scratch symbols in use */
-  int *ahead; /* for each value of the region, its register before the nest, or -1 */
-  int *homes; /* for each variable, its register or its buffer's, or -1 */
+  int *ahead;              /* for each value of the region, its register before the nest, or -1 */
+  int *homes;              /* for each variable, its register or its buffer's, or -1 */
+  int lanes, vector_bytes; /* of the vector loop being emitted, or 0 */
+  int first_wide;          /* no earlier register is one of its wide ones */
+  const lo_type **vector_types;
+  int vector_type_count;
   bool failed;
 } lo_emitter;
 
@@ -61,6 +71,13 @@ void lo_assign(lo_emitter *e, lo_stream *stream, int to, int from);
 int lo_pure(lo_emitter *e, lo_instruction instruction, const lo_type *type);
 /* The type is that of A, or the truth type for a comparison. */
 int lo_binary(lo_emitter *e, lo_op op, int a, int b);
+/* INSTRUCTION if WHEN holds (or is -1), and otherwise zero. */
+int lo_append_if(lo_emitter *e, lo_stream *stream, int when, lo_instruction instruction,
+                 const lo_type *type);
+/* A new variable that is FIRST for now, and the value that a variable has at the end of STREAM. */
+int lo_variable(lo_emitter *e, lo_stream *stream, int first);
+int lo_value_of(lo_emitter *e, lo_stream *stream, int variable);
+lo_instruction lo_control(lo_op op, int condition, int guess);
 int lo_constant(lo_emitter *e, const lo_type *type, int64_t value);
 int lo_convert(lo_emitter *e, const lo_type *type, int a);
 int lo_select(lo_emitter *e, int condition, int yes, int no);
@@ -68,6 +85,9 @@ int lo_evaluate(lo_emitter *e, const lo_type *type, const lo_poly *poly);
 /* The register that will hold a parameter, or a value of the region, ahead of the nest. */
 int lo_symbol_register(lo_emitter *e, int symbol);
 int lo_value_ahead(lo_emitter *e, int value);
+int lo_add_to_pointer(lo_emitter *e, int pointer, const lo_poly *bytes);
+/* The pointer at OFFSET in the table of ARRAY's rows, which nothing in the nest changes. */
+int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset);
 /* A scratch symbol for REGISTER, as a polynomial. */
 const lo_poly *lo_bind(lo_emitter *e, int reg);
 lo_scope_mark lo_open_scope(const lo_emitter *e);
@@ -85,21 +105,13 @@ void lo_close_loop(lo_emitter *e, const lo_counted_loop *loop);
 void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *calls, int count,
                     const lo_poly *lower, const lo_poly *upper);
 
-/* The pointer at OFFSET in the table of ARRAY's rows, which nothing in the nest changes. */
-int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset);
-
-/* The registers of a range that all the rows of an array lie in, if HOLDS is true. */
-typedef struct lo_hull {
-  bool known;
-  int holds, start, end;
-} lo_hull;
-
-/* overlap_test.c: whether two arrays, or with A the same as B the rows of one, are apart.  HULLS
-   has an element for each array, in which one test leaves what it found for the next. */
-int lo_test_apart(lo_emitter *e, const lo_array *a, const lo_array *b, lo_hull *hulls);
+/* overlap_test.c: require that the arrays are apart, where that is not known.  BUDGET is a register
+   with the number of rows of tables that the tests may visit, or -1.  False if there are too many.
+ */
+bool lo_require_apart(lo_emitter *e, int budget);
 
 /* runtime_test.c: put the test and the set-up before what has been emitted, and finish the code. */
-bool lo_finish_code(lo_emitter *e, lo_poly_list trip_tests);
+bool lo_finish_code(lo_emitter *e, const lo_size_tests *sizes);
 
 /* isl_*.c: validate CHOICE and emit its loops, given FACTS about the parameters. */
 lo_reason lo_validate_and_emit(lo_emitter *e, const lo_choice *choice, lo_domain facts);

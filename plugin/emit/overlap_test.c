@@ -1,36 +1,52 @@
-/* The run-time test that two arrays do not overlap.
+/* The run-time test that arrays do not overlap.
 
    For plain arrays it is one comparison.  Where the rows are reached through a table of pointers,
    one pass over the table finds the range that holds all its rows, and whether they rise through
-   memory without overlapping.  That settles the usual cases.  Where it does not, as when the rows
-   of two matrices were allocated in turn, every row is compared with every other, but only for a
-   nest that does far more work than that. */
+   memory without overlapping.  That settles the usual cases.  Rows of two tables that were
+   allocated in turn are walked side by side.  Failing that, every row is compared with every other.
+   No walk is made that would visit more rows than the nest's work pays for. */
 #include "emitter.h"
 
-enum { DEEP = 3 };
+enum { MAX_TESTS = 128 };
 
 typedef struct range {
   int start, end;
 } range;
 
-static const lo_type *address_type(const lo_emitter *e) {
-  return e->nest->region->index_type->wrapping;
-}
+/* Registers that describe all the rows of a table. */
+typedef struct survey {
+  bool made;
+  int first, last, count; /* offsets in the table, and how many rows that is */
+  range hull;
+  int sound;  /* no row wraps round the address space, so that the hull holds them */
+  int rising; /* and each starts after those before it */
+} survey;
 
-static int extreme(lo_emitter *e, lo_poly_list offsets, lo_op which) {
-  const lo_type *index = e->nest->region->index_type;
-  int offset = lo_evaluate(e, index, offsets.items[0]);
+typedef struct tester {
+  lo_emitter *e;
+  const lo_type *index, *address, *boolean;
+  int budget;
+  survey *surveys; /* for each array */
+} tester;
+
+static int extreme(const tester *t, lo_poly_list offsets, lo_op which) {
+  int offset = lo_evaluate(t->e, t->index, offsets.items[0]);
   for (int i = 1; i < offsets.count; i++)
-    offset = lo_binary(e, which, offset, lo_evaluate(e, index, offsets.items[i]));
+    offset = lo_binary(t->e, which, offset, lo_evaluate(t->e, t->index, offsets.items[i]));
   return offset;
 }
 
-static range range_from(lo_emitter *e, const lo_array *array, int pointer) {
-  int base = lo_convert(e, address_type(e), pointer);
-  int start = lo_convert(e, address_type(e), extreme(e, array->starts, LO_OP_MIN));
-  int end = lo_convert(e, address_type(e), extreme(e, array->ends, LO_OP_MAX));
+static range range_from(const tester *t, const lo_array *array, int pointer) {
+  lo_emitter *e = t->e;
+  int base = lo_convert(e, t->address, pointer);
+  int start = lo_convert(e, t->address, extreme(t, array->starts, LO_OP_MIN));
+  int end = lo_convert(e, t->address, extreme(t, array->ends, LO_OP_MAX));
   start = lo_binary(e, LO_OP_ADD, base, start);
   return (range){start, lo_binary(e, LO_OP_ADD, base, end)};
+}
+
+static range row_at(const tester *t, const lo_array *array, int offset) {
+  return range_from(t, array, lo_row_pointer(t->e, array, lo_bind(t->e, offset)));
 }
 
 /* Going round the address space, the gap from the end of A to the start of B must be no more than
@@ -41,31 +57,33 @@ static int are_apart(lo_emitter *e, range a, range b) {
   return lo_binary(e, LO_OP_LE, lo_binary(e, LO_OP_SUB, b.start, a.end), room);
 }
 
-static int variable_of(lo_emitter *e, int first) {
-  int variable = lo_new_register(e, e->code.registers[first].type, true);
-  lo_assign(e, &e->outside, variable, first);
-  return variable;
+static void require(lo_emitter *e, int condition) {
+  lo_append(e, &e->outside, lo_instruction_of(LO_OP_REQUIRE, condition, -1), NULL);
+}
+
+static int variable_of(lo_emitter *e, const lo_type *type, int64_t first) {
+  return lo_variable(e, &e->outside, lo_constant(e, type, first));
 }
 
 static int value_of(lo_emitter *e, int variable) {
-  return lo_append(e, &e->outside, lo_instruction_of(LO_OP_COPY, variable, -1),
-                   e->code.registers[variable].type);
+  return lo_value_of(e, &e->outside, variable);
 }
 
 static void update(lo_emitter *e, int variable, lo_op op, int value) {
   lo_assign(e, &e->outside, variable, lo_binary(e, op, value_of(e, variable), value));
 }
 
-/* Open a loop over ARRAY's rows, after the row AFTER if that is not -1, and give the row's range.
- */
-static lo_counted_loop for_rows(lo_emitter *e, const lo_array *array, int after, range *row) {
-  const lo_type *index = e->nest->region->index_type;
-  int step = lo_constant(e, index, array->row_step), last = extreme(e, array->last_rows, LO_OP_MAX);
-  int first =
-      after < 0 ? extreme(e, array->first_rows, LO_OP_MIN) : lo_binary(e, LO_OP_ADD, after, step);
-  lo_counted_loop loop =
-      lo_open_loop(e, &e->outside, lo_instruction_of(LO_OP_LOOP, -1, -1), first, last, step);
-  *row = range_from(e, array, lo_row_pointer(e, array, lo_poly_symbol(e->arena, loop.symbol)));
+static lo_scope_mark open_unless(const tester *t, int condition) {
+  return lo_open_if(t->e, lo_pure(t->e, lo_instruction_of(LO_OP_NOT, condition, -1), t->boolean));
+}
+
+/* Open a loop over ARRAY's rows, from the offset FIRST to LAST, and give the row's range. */
+static lo_counted_loop for_rows(const tester *t, const lo_array *array, int first, int last,
+                                range *row) {
+  lo_emitter *e = t->e;
+  lo_counted_loop loop = lo_open_loop(e, &e->outside, lo_instruction_of(LO_OP_LOOP, -1, -1), first,
+                                      last, lo_constant(e, t->index, array->row_step));
+  *row = row_at(t, array, e->symbols[loop.symbol]);
   return loop;
 }
 
@@ -74,85 +92,167 @@ static void end_rows(lo_emitter *e, const lo_counted_loop *loop) {
   lo_close_if(e, loop->scope);
 }
 
-/* The range of all of ARRAY.  *ORDERLY says whether that holds; with RISING, also whether each row
-   starts after those before it. */
-static range whole_range(lo_emitter *e, const lo_array *array, bool rising, int *orderly) {
-  int start = variable_of(e, lo_constant(e, address_type(e), -1)),
-      end = variable_of(e, lo_constant(e, address_type(e), 0));
-  int holds = variable_of(e, lo_constant(e, e->nest->region->boolean_type, 1));
+/* Count the rows of each table that is to be tested, and see that one pass over all is paid for. */
+static void count_rows(const tester *t, const bool *tested) {
+  lo_emitter *e = t->e;
+  int total = -1;
+  for (int a = 0; a < e->nest->array_count; a++) {
+    const lo_array *array = &e->nest->arrays[a];
+    survey *s = &t->surveys[a];
+    if (!tested[a] || !array->table)
+      continue;
+    s->first = extreme(t, array->first_rows, LO_OP_MIN);
+    s->last = extreme(t, array->last_rows, LO_OP_MAX);
+    int span = lo_binary(e, LO_OP_SUB, s->last, s->first);
+    span = lo_binary(e, LO_OP_DIVIDE, span, lo_constant(e, t->index, array->row_step));
+    span = lo_binary(e, LO_OP_MAX, span, lo_constant(e, t->index, 0));
+    s->count = lo_binary(e, LO_OP_ADD, span, lo_constant(e, t->index, 1));
+    total = total < 0 ? s->count : lo_binary(e, LO_OP_ADD, total, s->count);
+  }
+  if (total >= 0 && t->budget >= 0)
+    require(e, lo_binary(e, LO_OP_LE, total, t->budget));
+}
+
+static const survey *survey_of(const tester *t, const lo_array *array) {
+  lo_emitter *e = t->e;
+  survey *s = &t->surveys[array - e->nest->arrays];
+  if (s->made)
+    return s;
+  int start = variable_of(e, t->address, -1), end = variable_of(e, t->address, 0);
+  int sound = variable_of(e, t->boolean, 1), rising = variable_of(e, t->boolean, 1);
   range row;
-  lo_counted_loop loop = for_rows(e, array, -1, &row);
-  update(e, holds, LO_OP_AND, lo_binary(e, LO_OP_LE, row.start, row.end));
-  if (rising)
-    update(e, holds, LO_OP_AND, lo_binary(e, LO_OP_LE, value_of(e, end), row.start));
+  lo_counted_loop loop = for_rows(t, array, s->first, s->last, &row);
+  update(e, sound, LO_OP_AND, lo_binary(e, LO_OP_LE, row.start, row.end));
+  update(e, rising, LO_OP_AND, lo_binary(e, LO_OP_LE, value_of(e, end), row.start));
   update(e, start, LO_OP_MIN, row.start);
   update(e, end, LO_OP_MAX, row.end);
   end_rows(e, &loop);
-  *orderly = value_of(e, holds);
-  start = value_of(e, start);
-  return (range){start, value_of(e, end)};
+  s->made = true;
+  s->hull.start = value_of(e, start);
+  s->hull.end = value_of(e, end);
+  s->sound = value_of(e, sound);
+  s->rising = lo_binary(e, LO_OP_AND, s->sound, value_of(e, rising));
+  return s;
 }
 
-static bool is_deep(const lo_nest *nest) {
-  for (int loop = 0; loop < nest->loop_count; loop++)
-    if (nest->loops[loop].depth + 1 >= DEEP)
-      return true;
-  return false;
+/* Of two rows, the one that ends before the other starts can meet no later row of the other table.
+ */
+static void walk_side_by_side(const tester *t, const lo_array *a, const lo_array *b, int apart) {
+  lo_emitter *e = t->e;
+  const lo_array *arrays[] = {a, b};
+  const survey *surveys[] = {survey_of(t, a), survey_of(t, b)};
+  int cursors[2], offsets[2],
+      again = lo_binary(e, LO_OP_AND, surveys[0]->rising, surveys[1]->rising);
+  for (int side = 0; side < 2; side++) {
+    cursors[side] = lo_variable(e, &e->outside, surveys[side]->first);
+    again = lo_binary(e, LO_OP_AND, again,
+                      lo_binary(e, LO_OP_LE, surveys[side]->first, surveys[side]->last));
+  }
+  lo_scope_mark scope = lo_open_if(e, again);
+  lo_append(e, &e->outside, lo_control(LO_OP_LOOP, -1, LO_SOME_TRIPS), NULL);
+  range rows[2];
+  for (int side = 0; side < 2; side++)
+    rows[side] = row_at(t, arrays[side], offsets[side] = value_of(e, cursors[side]));
+  int before[] = {lo_binary(e, LO_OP_LE, rows[0].end, rows[1].start),
+                  lo_binary(e, LO_OP_LE, rows[1].end, rows[0].start)};
+  again = lo_binary(e, LO_OP_OR, before[0], before[1]);
+  lo_assign(e, &e->outside, apart, again);
+  for (int side = 0; side < 2; side++) {
+    int stepped =
+        lo_binary(e, LO_OP_ADD, offsets[side], lo_constant(e, t->index, arrays[side]->row_step));
+    int next = lo_select(e, before[side], stepped, offsets[side]);
+    lo_assign(e, &e->outside, cursors[side], next);
+    again = lo_binary(e, LO_OP_AND, again, lo_binary(e, LO_OP_LE, next, surveys[side]->last));
+  }
+  lo_append(e, &e->outside, lo_instruction_of(LO_OP_END_LOOP, again, -1), NULL);
+  lo_close_if(e, scope);
 }
 
-/* Whether QUICKLY is true, or else each row of A is apart from each (other) row of B. */
-static int or_row_by_row(lo_emitter *e, int quickly, const lo_array *a, const lo_array *b) {
-  if (!is_deep(e->nest))
-    return quickly;
-  int apart = variable_of(e, lo_constant(e, e->nest->region->boolean_type, 1));
-  lo_scope_mark scope = lo_open_if(
-      e, lo_pure(e, lo_instruction_of(LO_OP_NOT, quickly, -1), e->nest->region->boolean_type));
+/* Set APART if each row of A is apart from each (other) row of B. */
+static void compare_all_rows(const tester *t, const lo_array *a, const lo_array *b, int apart) {
+  lo_emitter *e = t->e;
+  const survey *first = survey_of(t, a), *second = survey_of(t, b);
+  int affordable = t->budget < 0 ? lo_constant(e, t->boolean, 1)
+                                 : lo_binary(e, LO_OP_LE, first->count,
+                                             lo_binary(e, LO_OP_DIVIDE, t->budget, second->count));
+  lo_scope_mark scope = lo_open_if(e, affordable);
+  lo_assign(e, &e->outside, apart, affordable);
   range x, y;
-  lo_counted_loop outer = for_rows(e, a, -1, &x);
-  lo_counted_loop inner = for_rows(e, b, a == b ? e->symbols[outer.symbol] : -1, &y);
+  lo_counted_loop outer = for_rows(t, a, first->first, first->last, &x);
+  int from = a == b ? lo_binary(e, LO_OP_ADD, e->symbols[outer.symbol], outer.step) : second->first;
+  lo_counted_loop inner = for_rows(t, b, from, second->last, &y);
   update(e, apart, LO_OP_AND, are_apart(e, x, y));
   end_rows(e, &inner);
   end_rows(e, &outer);
+  lo_close_if(e, scope);
+}
+
+static int tables_apart(const tester *t, const lo_array *a, const lo_array *b) {
+  lo_emitter *e = t->e;
+  const survey *first = survey_of(t, a), *second = survey_of(t, b);
+  int quickly = first->rising;
+  if (a != b) {
+    int sound = lo_binary(e, LO_OP_AND, first->sound, second->sound);
+    quickly = lo_binary(e, LO_OP_AND, sound, are_apart(e, first->hull, second->hull));
+  }
+  int apart = lo_variable(e, &e->outside, quickly);
+  lo_scope_mark scope = open_unless(t, quickly);
+  if (a != b)
+    walk_side_by_side(t, a, b, apart);
+  lo_scope_mark last_resort = open_unless(t, value_of(e, apart));
+  compare_all_rows(t, a, b, apart);
+  lo_close_if(e, last_resort);
   lo_close_if(e, scope);
   return value_of(e, apart);
 }
 
 /* Whether each of ROWS is apart from PLAIN, which their hull may say without a pass over them. */
-static int rows_apart_from(lo_emitter *e, const lo_array *rows, const lo_hull *hull,
-                           const lo_array *plain) {
-  const lo_type *boolean = e->nest->region->boolean_type;
-  range whole = range_from(e, plain, lo_value_ahead(e, plain->base)), row;
-  int apart = variable_of(e, lo_constant(e, boolean, 1));
-  lo_scope_mark scope = {0};
-  if (hull->known) {
-    int quickly =
-        lo_binary(e, LO_OP_AND, hull->holds, are_apart(e, whole, (range){hull->start, hull->end}));
-    scope = lo_open_if(e, lo_pure(e, lo_instruction_of(LO_OP_NOT, quickly, -1), boolean));
-  }
-  lo_counted_loop loop = for_rows(e, rows, -1, &row);
+static int rows_apart_from(const tester *t, const lo_array *rows, const lo_array *plain) {
+  lo_emitter *e = t->e;
+  const survey *s = survey_of(t, rows);
+  range whole = range_from(t, plain, lo_value_ahead(e, plain->base)), row;
+  int apart = variable_of(e, t->boolean, 1);
+  lo_scope_mark scope =
+      open_unless(t, lo_binary(e, LO_OP_AND, s->sound, are_apart(e, whole, s->hull)));
+  lo_counted_loop loop = for_rows(t, rows, s->first, s->last, &row);
   update(e, apart, LO_OP_AND, are_apart(e, whole, row));
   end_rows(e, &loop);
-  if (hull->known)
-    lo_close_if(e, scope);
+  lo_close_if(e, scope);
   return value_of(e, apart);
 }
 
-int lo_test_apart(lo_emitter *e, const lo_array *a, const lo_array *b, lo_hull *hulls) {
-  if (!a->table && !b->table) {
-    range first = range_from(e, a, lo_value_ahead(e, a->base));
-    return are_apart(e, first, range_from(e, b, lo_value_ahead(e, b->base)));
-  }
-  if (!a->table || !b->table) {
-    const lo_array *rows = a->table ? a : b;
-    return rows_apart_from(e, rows, &hulls[rows - e->nest->arrays], a->table ? b : a);
-  }
-  int quickly = 0, other = 0;
-  range first = whole_range(e, a, a == b, &quickly);
-  hulls[a - e->nest->arrays] = (lo_hull){true, quickly, first.start, first.end};
-  if (a != b) {
-    range second = whole_range(e, b, false, &other);
-    quickly = lo_binary(e, LO_OP_AND, lo_binary(e, LO_OP_AND, quickly, other),
-                        are_apart(e, first, second));
-  }
-  return or_row_by_row(e, quickly, a, b);
+static int arrays_apart(const tester *t, const lo_array *a, const lo_array *b) {
+  if (a->table && b->table)
+    return tables_apart(t, a, b);
+  if (a->table || b->table)
+    return rows_apart_from(t, a->table ? a : b, a->table ? b : a);
+  range first = range_from(t, a, lo_value_ahead(t->e, a->base));
+  return are_apart(t->e, first, range_from(t, b, lo_value_ahead(t->e, b->base)));
+}
+
+bool lo_require_apart(lo_emitter *e, int budget) {
+  const lo_nest *nest = e->nest;
+  const lo_region *region = nest->region;
+  tester t = {e,
+              region->index_type,
+              region->index_type->wrapping,
+              region->boolean_type,
+              budget,
+              LO_NEW(e->arena, survey, nest->array_count)};
+  bool *tested = LO_NEW(e->arena, bool, nest->array_count);
+  int count = 0;
+  for (int i = 0; i < nest->array_count; i++)
+    for (int j = 0; j <= i; j++)
+      if (lo_is_tested_apart(nest, i, j)) {
+        tested[i] = tested[j] = true;
+        count++;
+      }
+  if (count > MAX_TESTS)
+    return false;
+  count_rows(&t, tested);
+  for (int i = 0; i < nest->array_count; i++)
+    for (int j = 0; j <= i; j++)
+      if (lo_is_tested_apart(nest, i, j))
+        require(e, arrays_apart(&t, &nest->arrays[i], &nest->arrays[j]));
+  return true;
 }

@@ -40,7 +40,7 @@ static const lo_poly *buffer_offset(lo_emitter *e, int array, const lo_call *cal
 static lo_place describe(lo_emitter *e, const lo_node *node, const lo_call *call, int counter,
                          const lo_poly *lower) {
   const lo_access *access = node->access;
-  lo_place place = {.node = node, .value = -1, .value_when = -1, .unread_store = -1, .kept_in = -1};
+  lo_place place = {.node = node, .kept_in = -1};
   if (access->reference) {
     place.offset = lo_for_call(e, access->offset, call);
     place.row = lo_for_call(e, access->row, call);
@@ -140,7 +140,7 @@ lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int
          (!copy_count || runs[copy_count].call.statement != runs[0].call.statement);
        copy_count++)
     copy[copy_count] = *runs[copy_count].statement;
-  for (int r = 0, position = 0; r < run_count; r++) {
+  for (int r = 0; r < run_count; r++) {
     const lo_statement *statement = runs[r].statement;
     runs[r].places = LO_NEW(e->arena, int, statement->node_count);
     for (int n = 0; n < statement->node_count; n++) {
@@ -152,11 +152,9 @@ lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int
       lo_place *place = &places.items[runs[r].places[n]];
       bool always = node->when < 0 || lo_place_is_always_used(copy, copy_count, node);
       *(node->op == LO_OP_STORE ? &place->written : &place->read) = true;
-      position++;
-      if (node->op == LO_OP_STORE)
-        place->last_store = position;
-      else if (!place->first_load)
-        place->first_load = position;
+      if (node->op == LO_OP_STORE && (kernel->reductions >> runs[r].call.statement & 1))
+        place->reduction =
+            lo_find_reduction(e->nest, &e->nest->statements[runs[r].call.statement]).op;
       place->always_used |= always || node->access->readable;
       place->always_written |= always && node->op == LO_OP_STORE;
     }

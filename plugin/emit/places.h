@@ -12,13 +12,15 @@ typedef struct lo_place {
   bool in_register; /* a variable that needs no buffer */
   bool moves, written, read;
   bool always_used, always_written;
-  int first_load, last_store; /* counting the iteration's accesses from 1; or 0 */
+  lo_op reduction; /* how the lanes' partial results for it combine, or LO_OP_NONE */
+  int kept_in;     /* the variable that stands for it throughout the loop, or -1 */
 
-  /* While the iteration is emitted. */
+  /* While an iteration is emitted. */
   int value, value_when; /* what it holds, if the second is true (or -1); or -1 */
   bool speculated;       /* the value was loaded even where the condition of its load is false */
-  int unread_store;      /* a store to it that no load has needed yet, or -1 */
-  int kept_in;           /* the variable that stands for it throughout the loop, or -1 */
+  int unread_from, unread_to; /* the instructions of a store to it that no load has needed yet */
+  const lo_node *deferred;    /* a store that is made with its neighbours' at the end */
+  const int *partials;        /* the variables that hold a reduction's vectors, or NULL */
 } lo_place;
 
 typedef enum lo_conflict {
@@ -47,15 +49,5 @@ const lo_poly *lo_for_call(const lo_emitter *e, const lo_poly *poly, const lo_ca
 lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int run_count,
                          int counter, const lo_poly *lower);
 bool lo_is_alone(const lo_places *places, int place, lo_conflict least, bool writers_only);
-
-/* lanes.c */
-typedef struct lo_loop_accesses {
-  lo_arena *arena;
-  lo_places places;
-  int counter;
-} lo_loop_accesses;
-
-int lo_safe_lanes(const lo_loop_accesses *loop, const lo_plan *kernel);
-bool lo_misleads_vectorizer(const lo_loop_accesses *loop);
 
 #endif

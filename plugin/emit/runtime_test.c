@@ -12,13 +12,13 @@
 enum {
   PARAMETERS = LO_FIRST_SCRATCH - LO_FIRST_PARAMETER,
   HEADROOM_BITS = 6,
-  LEAST_LIMIT_BITS = 8,
-  MAX_OVERLAP_TESTS = 128
+  LEAST_LIMIT_BITS = 8
 };
 
 typedef struct tester {
   lo_emitter *e;
   const lo_nest *nest;
+  const lo_size_tests *sizes;
   lo_poly_list assumptions, polys;
   bool limited[PARAMETERS], ready[PARAMETERS];
   int64_t least[PARAMETERS], most[PARAMETERS];
@@ -40,6 +40,8 @@ static void add_polys(tester *t, const lo_poly *const *polys, int count) {
 static void collect_polys(tester *t) {
   const lo_nest *nest = t->nest;
   add_polys(t, t->assumptions.items, t->assumptions.count);
+  add_poly(t, t->sizes->long_rows);
+  add_polys(t, t->sizes->extents.items, t->sizes->extents.count);
   add_polys(t, nest->in_range.items, nest->in_range.count);
   for (int loop = 0; loop < nest->loop_count; loop++)
     add_polys(t, nest->loops[loop].domain.bounds, nest->loops[loop].domain.count);
@@ -318,21 +320,45 @@ static void reserve_values(tester *t) {
   }
 }
 
+/* Each factor is capped, so that the product cannot overflow. */
+static int count_iterations(tester *t) {
+  lo_emitter *e = t->e;
+  const lo_type *index = t->nest->region->index_type;
+  lo_poly_list extents = t->sizes->extents;
+  int product = lo_constant(e, index, 1);
+  for (int i = 0; i < extents.count; i++) {
+    int cap = lo_constant(e, index, INT64_C(1) << (index->bits - 2) / extents.count);
+    int extent =
+        lo_binary(e, LO_OP_MAX, lo_evaluate(e, index, extents.items[i]), lo_constant(e, index, 0));
+    product = lo_binary(e, LO_OP_MUL, product, lo_binary(e, LO_OP_MIN, extent, cap));
+  }
+  return product;
+}
+
+static void demand_sizes(tester *t) {
+  lo_emitter *e = t->e;
+  const lo_type *index = t->nest->region->index_type;
+  if (t->sizes->least_iterations)
+    demand(t, lo_binary(e, LO_OP_GE, count_iterations(t),
+                        lo_constant(e, index, t->sizes->least_iterations)));
+  if (t->sizes->most_iterations && t->sizes->long_rows) {
+    int fits = lo_binary(e, LO_OP_LE, count_iterations(t),
+                         lo_constant(e, index, t->sizes->most_iterations));
+    int room = lo_evaluate(e, index, t->sizes->long_rows);
+    demand(t, lo_binary(e, LO_OP_OR, fits, lo_binary(e, LO_OP_GE, room, lo_constant(e, index, 0))));
+  }
+}
+
 static bool test_overlaps(tester *t) {
-  const lo_array *arrays = t->nest->arrays;
-  lo_hull *hulls = LO_NEW(t->e->arena, lo_hull, t->nest->array_count);
-  int count = 0;
-  for (int i = 0; i < t->nest->array_count; i++)
-    for (int j = 0; j <= i; j++) {
-      lo_overlap overlap = lo_nest_overlap(t->nest, i, j);
-      if (i == j ? arrays[i].table && arrays[i].written
-                 : overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_TYPED) {
-        demand(t, lo_test_apart(t->e, &arrays[i], &arrays[j], hulls));
-        require(t);
-        count++;
-      }
-    }
-  return count <= MAX_OVERLAP_TESTS;
+  lo_emitter *e = t->e;
+  int64_t each = t->sizes->iterations_per_row;
+  bool has_table = false;
+  for (int a = 0; a < t->nest->array_count; a++)
+    has_table |= t->nest->arrays[a].table != NULL;
+  return lo_require_apart(e, !each || !has_table
+                                 ? -1
+                                 : lo_binary(e, LO_OP_DIVIDE, count_iterations(t),
+                                             lo_constant(e, t->nest->region->index_type, each)));
 }
 
 static bool emit_test(tester *t) {
@@ -353,14 +379,18 @@ static bool emit_test(tester *t) {
       demand(t,
              lo_binary(e, LO_OP_EQ, lo_value_ahead(e, load->value), lo_value_ahead(e, load->twin)));
   }
+  if (all)
+    demand_sizes(t);
   require(t);
   return all && test_overlaps(t);
 }
 
-bool lo_finish_code(lo_emitter *e, lo_poly_list trip_tests) {
+bool lo_finish_code(lo_emitter *e, const lo_size_tests *sizes) {
   const lo_nest *nest = e->nest;
+  lo_poly_list trip_tests = sizes->trips;
   tester t = {.e = e,
               .nest = nest,
+              .sizes = sizes,
               .computed = LO_NEW(e->arena, bool, nest->region->value_count),
               .pending = -1};
   for (int i = 0; i < nest->assumptions.count + trip_tests.count; i++)

@@ -192,13 +192,6 @@ const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_ar
   return s.call;
 }
 
-/* Whether restructuring, with its run-time test, does away with REASON. */
-static bool is_overcome(lo_reason reason) {
-  return reason == LO_REASON_MAY_ALIAS || reason == LO_REASON_UNKNOWN_DISTANCE ||
-         reason == LO_REASON_RELOADED_VALUE || reason == LO_REASON_MAY_WRAP ||
-         reason == LO_REASON_COST_MODEL || reason == LO_REASON_GCC_DECLINED;
-}
-
 static bool carries_value(const lo_plan *kernel) {
   for (int i = 0; i < kernel->graph.count; i++)
     if (kernel->graph.items[i].carrier == kernel->loop &&
@@ -207,25 +200,43 @@ static bool carries_value(const lo_plan *kernel) {
   return false;
 }
 
-void lo_revise_cause(const lo_choice *choice, int loop, lo_arena *report_arena,
-                     lo_loop_report *report) {
+/* Why KERNEL, a new loop with statements of LOOP, is scalar. */
+static void blame_kernel(const lo_nest *nest, const lo_plan *kernel, int loop,
+                         lo_arena *report_arena, lo_loop_report *report) {
+  search s = {nest, report_arena, report, kernel->statements, kernel->loop, loop, NULL};
+  if (kernel->loop == loop && lo_sequential_part(report))
+    blame(&s, lo_sequential_part(report)->reason, NULL, NULL);
+  else if (kernel->loop == loop && report->if_scalar.reason == LO_REASON_NO_VECTOR_FUNCTION)
+    return;
+  else if (kernel->loop == loop && blame_component(&s, LO_REASON_INDIRECT_SUBSCRIPT))
+    return;
+  else if (carries_value(kernel))
+    blame(&s, LO_REASON_RECURRENCE, NULL, NULL);
+  else if (!blame_node(&s, operation_obstacle) && !blame_node(&s, layout_obstacle) &&
+           !blame_node(&s, interleaving) && !blame_node(&s, reversal))
+    blame(&s, LO_REASON_UNPROFITABLE, NULL, NULL);
+}
+
+void lo_record_new_loops(const lo_choice *choice, int loop, lo_arena *report_arena,
+                         lo_loop_report *report) {
   const lo_nest *nest = choice->nest;
   lo_plan_list plans = lo_plan_nodes(nest->arena, choice->plan);
-  const lo_plan *kernel = NULL; /* one that was left scalar, if there is one */
+  const lo_plan *scalar = NULL;
+  bool vector = false;
   for (int i = 0; i < plans.count; i++) {
     const lo_plan *plan = plans.items[i];
-    if (plan->kind == LO_PLAN_KERNEL && plan->loop >= 0 && !plan->peeled &&
-        (plan->statements & lo_statements_in(nest, loop)) && (!kernel || kernel->vector))
-      kernel = plan;
+    if (plan->kind != LO_PLAN_KERNEL || plan->loop < 0 || plan->peeled || plan->once ||
+        !(plan->statements & lo_statements_in(nest, loop)) ||
+        nest->arrays[lo_statement_store(&nest->statements[plan->order[plan->statement_count - 1]])
+                         ->access->array]
+            .is_panel)
+      continue;
+    vector |= plan->vector;
+    scalar = plan->vector || scalar ? scalar : plan;
   }
-  unsigned same_body = LO_TRANSFORM_BIT(JAM) | LO_TRANSFORM_BIT(TILE) | LO_TRANSFORM_BIT(VERSION);
-  if (!kernel || (kernel->loop == loop && (!kernel->vector || !(choice->applied & ~same_body)) &&
-                  !is_overcome(report->if_scalar.reason)))
-    return;
-  search s = {nest, report_arena, report, kernel->statements, kernel->loop, loop, NULL};
-  if (!kernel->vector && carries_value(kernel))
-    blame(&s, LO_REASON_RECURRENCE, NULL, NULL);
-  else if (!blame_node(&s, layout_obstacle) && !blame_node(&s, interleaving) &&
-           !blame_node(&s, reversal))
-    blame(&s, LO_REASON_GCC_DECLINED, NULL, NULL);
+  report->vectorized = !vector  ? LO_VECTORIZED_NO
+                       : scalar ? LO_VECTORIZED_PARTLY
+                                : LO_VECTORIZED_YES;
+  if (scalar && report->innermost)
+    blame_kernel(nest, scalar, loop, report_arena, report);
 }

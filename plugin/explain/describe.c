@@ -6,7 +6,7 @@
 typedef struct describer {
   lo_arena *arena;
   const lo_nest *nest;
-  const lo_code *code;
+
   lo_loop_report *report;
 } describer;
 
@@ -82,15 +82,6 @@ static void describe_statements(describer *d, const lo_plan *kernel, int depth) 
     add_line(d, depth, "compute a value");
 }
 
-/* A kernel that was planned for vectors stays scalar if the compiler would get it wrong. */
-static bool runs_in_vectors(const describer *d, const lo_plan *kernel) {
-  for (int i = 0; i < d->code->count; i++)
-    if (d->code->instructions[i].kernel == kernel &&
-        d->code->instructions[i].role == LO_ROLE_SCALAR)
-      return false;
-  return kernel->vector;
-}
-
 /* The recursion is as deep as the plan, a few times the depth of the nest. */
 static void describe_plan(describer *d, const lo_plan *plan,
                           int depth) { /* NOLINT(misc-no-recursion) */
@@ -109,7 +100,7 @@ static void describe_plan(describer *d, const lo_plan *plan,
                        plan->peeled         ? " where the range is split"
                        : plan->within.count ? " in one part of its range"
                                             : "",
-                       runs_in_vectors(d, plan) ? ", in vectors" : ""));
+                       plan->vector ? ", in vectors" : ""));
   describe_statements(d, plan, depth);
   for (int c = 0; c < plan->child_count; c++)
     describe_plan(d, plan->children[c], depth);
@@ -132,8 +123,11 @@ static void add_test(describer *d, const char *text) {
 
 static void describe_tests(describer *d, const lo_outcome *outcome) {
   const lo_nest *nest = d->nest;
-  if (outcome->trip_tests.count)
+  const lo_size_tests *sizes = &outcome->choice.sizes;
+  if (sizes->trips.count || sizes->least_iterations)
     add_test(d, "the loops are long enough to gain");
+  if (sizes->most_iterations)
+    add_test(d, "the data fits the cache, or its rows are long");
   for (int a = 0; a < nest->array_count; a++) {
     const char *others = NULL;
     for (int b = 0; nest->arrays[a].written && b < nest->array_count; b++) {
@@ -157,7 +151,7 @@ static void describe_tests(describer *d, const lo_outcome *outcome) {
 }
 
 void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_report *report) {
-  describer d = {report_arena, outcome->choice.nest, &outcome->code, report};
+  describer d = {report_arena, outcome->choice.nest, report};
   describe_plan(&d, outcome->choice.plan, 0);
   describe_tests(&d, outcome);
 }

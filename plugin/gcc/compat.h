@@ -59,6 +59,8 @@
 #include "cfgloopmanip.h"
 #include "opts.h"
 #include "toplev.h"
+#include "tree-ssa-address.h"
+#include "vec-perm-indices.h"
 
 #if BUILDING_GCC_MAJOR >= 16
 #include "diagnostics/file-cache.h"
@@ -82,20 +84,59 @@ inline auto source_line(const char *file, int line) {
 #endif
 }
 
-// The header that declares these needs another, which not every GCC installs.
+// The headers that declare these need another, which not every GCC installs.
 enum optab_subtype { optab_default, optab_scalar, optab_vector };
+enum can_compare_purpose { ccp_jump };
 bool target_supports_op_p(tree, tree_code, optab_subtype);
+bool supportable_convert_operation(tree_code, tree, tree, tree_code *);
+bool expand_vec_cmp_expr_p(tree, tree, tree_code);
+#if BUILDING_GCC_MAJOR >= 14
+bool can_compare_p(rtx_code, machine_mode, can_compare_purpose);
+#else
+int can_compare_p(rtx_code, machine_mode, can_compare_purpose);
+#endif
+#if BUILDING_GCC_MAJOR >= 13
+bool can_vec_perm_const_p(machine_mode, machine_mode, const vec_perm_indices &, bool);
+#else
+bool can_vec_perm_const_p(machine_mode, const vec_perm_indices &, bool);
+#endif
 
-#ifdef TARGET_MMX_WITH_SSE
-constexpr bool clears_half_vectors = BUILDING_GCC_MAJOR >= 14;
+inline bool can_permute(machine_mode mode, const vec_perm_indices &order) {
+#if BUILDING_GCC_MAJOR >= 13
+  return can_vec_perm_const_p(mode, mode, order, true);
+#else
+  return can_vec_perm_const_p(mode, order, true);
+#endif
+}
+
+inline bool can_branch_on(machine_mode mode) {
+  return can_compare_p(NE, mode, ccp_jump);
+}
+
+inline bool has_vector_comparison(tree vector) {
+  return expand_vec_cmp_expr_p(vector, truth_type_for(vector), GT_EXPR);
+}
+
+inline bool is_valid_address(machine_mode mode, mem_address *parts) {
+  return valid_mem_ref_p(mode, ADDR_SPACE_GENERIC, parts);
+}
+
+inline bool &warnings_inhibited() {
+#if BUILDING_GCC_MAJOR >= 14
+  return global_dc->m_inhibit_warnings;
+#else
+  return global_dc->dc_inhibit_warnings;
+#endif
+}
+
+// Faults of the x86 back end with AVX-512, which vectors.cc steers clear of.
+#ifdef TARGET_AVX512VL
 constexpr bool keeps_masks = BUILDING_GCC_MAJOR >= 14;
 constexpr bool permutes_eight_doubles = BUILDING_GCC_MAJOR >= 16;
-constexpr bool compares_vectors_quietly = false;
 #else
-constexpr bool clears_half_vectors = true, keeps_masks = true, permutes_eight_doubles = true,
-               compares_vectors_quietly = true;
+constexpr bool keeps_masks = true, permutes_eight_doubles = true;
 #endif
-constexpr bool keeps_vector_roundings = BUILDING_GCC_MAJOR >= 14;
+constexpr bool masked_loads_take_a_default = BUILDING_GCC_MAJOR >= 15;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
 
 // Whether the command line switches the loop vectorizer on or off by name.

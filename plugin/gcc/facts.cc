@@ -1,22 +1,9 @@
-// What GCC knows about the target, about memory and about the user's names.
+// What GCC knows about operations, about memory and about the user's names.
 #include "compat.h"
 #include "nests.h"
 
 namespace loopopt {
 namespace {
-
-// The vector type that the vectorizer would use for TYPE, or null.
-tree vector_of(tree type) {
-  scalar_mode mode;
-  if (!is_a<scalar_mode>(TYPE_MODE(type), &mode))
-    return NULL_TREE;
-  machine_mode vector = targetm.vectorize.preferred_simd_mode(mode);
-  if (!VECTOR_MODE_P(vector))
-    return NULL_TREE;
-  if (!SCALAR_FLOAT_TYPE_P(type))
-    type = build_nonstandard_integer_type(GET_MODE_BITSIZE(mode), TYPE_UNSIGNED(type));
-  return build_vector_type_for_mode(TYPE_MAIN_VARIANT(type), vector);
-}
 
 // The pointer that BASE, a reference with no components, is reached through.
 tree pointer_of(tree base) {
@@ -47,53 +34,7 @@ const char *declared_name(tree decl) {
   return DECL_ARTIFICIAL(decl) || strpbrk(name, ".$") ? nullptr : name;
 }
 
-// AVX's masked stores are microcoded in AMD's processors up to Zen 4, which generic code may meet.
-bool has_slow_masks() {
-#ifdef TARGET_AVX512VL
-  for (const char *tuning :
-       {"generic", "x86-64", "znver1", "znver2", "znver3", "znver4", "bdver", "btver"})
-    if (strncmp(ix86_tune_string, tuning, strlen(tuning)) == 0)
-      return TARGET_AVX && !TARGET_AVX512VL;
-#endif
-  return false;
-}
-
 } // namespace
-
-lo_target describe_target() {
-  enum { KIB = 1024, REGISTERS = 16 };
-  tree vector = vector_of(float_type_node);
-  lo_target target = {};
-  target.vector_bytes = vector ? int(estimated_poly_value(GET_MODE_SIZE(TYPE_MODE(vector)))) : 0;
-  target.vector_registers = REGISTERS;
-  target.l1_bytes = param_l1_cache_size * KIB;
-  target.l2_bytes = param_l2_cache_size * KIB;
-  target.line_bytes = std::max(param_l1_cache_line_size, 32);
-  target.alias_checks = param_vect_max_version_for_alias_checks;
-  target.may_reassociate = flag_associative_math;
-  target.finite_math = flag_finite_math_only && !flag_signed_zeros;
-  target.slow_masks = has_slow_masks();
-  target.cheap_cost_model =
-      !flag_tree_loop_vectorize || flag_vect_cost_model <= VECT_COST_MODEL_CHEAP;
-  return target;
-}
-
-void describe_type(tree type, lo_type *description) {
-  description->kind = TREE_CODE(type) == BOOLEAN_TYPE ? LO_TYPE_BOOLEAN
-                      : INTEGRAL_TYPE_P(type)         ? LO_TYPE_INTEGER
-                      : POINTER_TYPE_P(type)          ? LO_TYPE_POINTER
-                                                      : LO_TYPE_REAL;
-  description->bits = TYPE_PRECISION(type);
-  description->size = int(int_size_in_bytes(type));
-  description->is_signed = !TYPE_UNSIGNED(type);
-  description->wraps = INTEGRAL_TYPE_P(type) && !TYPE_OVERFLOW_UNDEFINED(type);
-  description->handle = type;
-  tree vector = vector_of(type);
-  description->vectorizable = vector;
-  description->maskable =
-      vector && direct_internal_fn_supported_p(
-                    IFN_MASK_STORE, tree_pair(vector, truth_type_for(vector)), OPTIMIZE_FOR_SPEED);
-}
 
 lo_op operation_of(tree_code code) {
   static const std::pair<tree_code, lo_op> table[] = {{NOP_EXPR, LO_OP_CONVERT},
@@ -105,6 +46,9 @@ lo_op operation_of(tree_code code) {
                                                       {MULT_EXPR, LO_OP_MUL},
                                                       {NEGATE_EXPR, LO_OP_NEGATE},
                                                       {LSHIFT_EXPR, LO_OP_SHIFT_LEFT},
+                                                      {RSHIFT_EXPR, LO_OP_SHIFT_RIGHT},
+                                                      {FLOAT_EXPR, LO_OP_TO_REAL},
+                                                      {FIX_TRUNC_EXPR, LO_OP_TO_INTEGER},
                                                       {RDIV_EXPR, LO_OP_DIVIDE},
                                                       {MIN_EXPR, LO_OP_MIN},
                                                       {MAX_EXPR, LO_OP_MAX},
@@ -127,43 +71,6 @@ lo_op operation_of(tree_code code) {
     if (known == code)
       return op;
   return code >= TRUNC_DIV_EXPR && code <= EXACT_DIV_EXPR ? LO_OP_DIVIDE : LO_OP_OTHER;
-}
-
-bool is_quiet_comparison(tree_code code, tree operand) {
-  return flag_trapping_math && HONOR_NANS(operand) &&
-         (code == UNLT_EXPR || code == UNLE_EXPR || code == UNGT_EXPR || code == UNGE_EXPR ||
-          code == UNEQ_EXPR || code == LTGT_EXPR);
-}
-
-bool has_vector_operation(tree_code code, tree type, tree first, tree second) {
-  if (is_quiet_comparison(code, first))
-    return false;
-  tree vector = vector_of(type);
-  if (!vector || TREE_CODE_CLASS(code) == tcc_comparison || TREE_CODE(type) == BOOLEAN_TYPE)
-    return vector;
-  if (code == FLOAT_EXPR || code == FIX_TRUNC_EXPR)
-    return TYPE_PRECISION(code == FLOAT_EXPR ? TREE_TYPE(first) : type) <= 32;
-  if (CONVERT_EXPR_CODE_P(code) || code == COND_EXPR || code == VIEW_CONVERT_EXPR ||
-      code == PAREN_EXPR)
-    return true;
-  // The vectorizer makes these of shifts and additions.
-  if (second && TREE_CODE(second) == INTEGER_CST && TYPE_PRECISION(type) <= 32)
-    return true;
-  return target_supports_op_p(vector, code, optab_vector) ||
-         (second && TREE_CODE(second) == INTEGER_CST &&
-          target_supports_op_p(vector, code, optab_scalar));
-}
-
-bool has_vector_call(gcall *call) {
-  if (gimple_vdef(call))
-    return false;
-  internal_fn function =
-      gimple_call_internal_p(call) ? gimple_call_internal_fn(call) : replacement_internal_fn(call);
-  tree vector = vector_of(TREE_TYPE(gimple_call_lhs(call)));
-  return vector && function != IFN_LAST && direct_internal_fn_p(function) &&
-         direct_internal_fn(function).vectorizable &&
-         direct_internal_fn(function).type0 == direct_internal_fn(function).type1 &&
-         direct_internal_fn_supported_p(function, vector, OPTIMIZE_FOR_SPEED);
 }
 
 int errno_code(gcall *call) {

@@ -55,7 +55,7 @@ void loop_reports::start(class loop *loop) {
       report->profiled
           ? double(count.ipa().to_gcov_type())
           : count.to_sreal_scale(ENTRY_BLOCK_PTR_FOR_FN(context.fn)->count).to_double();
-  *LO_APPEND(arena, report->watched, report->watched_count) = {loop->num, location_of(loop)};
+  report->place = location_of(loop);
 }
 
 lo_loop_report *loop_reports::of(const class loop *loop) const {
@@ -116,26 +116,29 @@ void loop_reports::rule_out(class loop *loop, lo_reason reason, const char *opti
   report->detail = option;
 }
 
-void loop_reports::replace(const lifted_nest &nest, const lo_outcome &outcome,
-                           const std::vector<new_loop> &made) const {
+std::vector<lo_loop_report> loop_reports::replace(const lifted_nest &nest,
+                                                  const lo_outcome &outcome) const {
+  std::vector<lo_loop_report> before;
   for (int i = 0; context.reporting && i < nest.model->loop_count; i++) {
     lo_loop_report *report = of(nest.loops[i]);
+    refuse(nest.loops[i],
+           {outcome.choice.stake.stay_scalar ? LO_REASON_VECTOR_MATH : LO_REASON_UNPROFITABLE,
+            nullptr});
+    before.push_back(*report);
     refuse(nest.loops[i], {});
     report->applied = outcome.choice.applied;
-    report->watched_count = 0;
-    if (report->innermost)
-      lo_revise_cause(&outcome.choice, i, context.report_arena, report);
-    for (new_loop one : made) {
-      bool inside = false;
-      LO_EACH (from, one.head->loops)
-        inside |= (nest.model->loops[from].around & LO_LOOP_BIT(i)) != 0;
-      if (!inside || one.head->minor || one.head->role == LO_ROLE_LEFT_OVER)
-        continue;
-      *LO_APPEND(context.report_arena, report->watched, report->watched_count) = {one.loop->num, 0};
-    }
+    lo_record_new_loops(&outcome.choice, i, context.report_arena, report);
     if (i == 0)
       lo_describe(&outcome, context.report_arena, report);
   }
+  return before;
+}
+
+void withdraw_reports(lo_function_report *report, const pending_nest &nest) {
+  for (const lo_loop_report &before : nest.reports)
+    *std::find_if(report->loops, report->loops + report->loop_count,
+                  [&](const lo_loop_report &loop) { return loop.number == before.number; }) =
+        before;
 }
 
 } // namespace loopopt

@@ -29,6 +29,8 @@ template <typename Visit> void walk_loops(function *fn, Visit visit) {
 // Whether the user switched GCC's vectorizer off in the current function.
 bool vectorizer_is_off();
 
+void withdraw_reports(lo_function_report *report, const pending_nest &nest);
+
 // Does nothing if no report is wanted.
 class loop_reports {
 public:
@@ -40,9 +42,8 @@ public:
   void refuse(class loop *loop, obstacle why) const;
   // The same, because of OPTION or of what the source says about it.
   void rule_out(class loop *loop, lo_reason reason, const char *option) const;
-  // NEST was replaced by the loops MADE.
-  void replace(const lifted_nest &nest, const lo_outcome &outcome,
-               const std::vector<new_loop> &made) const;
+  // NEST has new code.  Returns what its reports are to be if that is dropped.
+  std::vector<lo_loop_report> replace(const lifted_nest &nest, const lo_outcome &outcome) const;
 
 private:
   pass_context &context;

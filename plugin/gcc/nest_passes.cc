@@ -44,7 +44,7 @@ struct planned_nest {
 class restructurer {
 public:
   explicit restructurer(pass_context &context)
-      : context(context), reports(context), policy(policy_of(context.fn, context.options)),
+      : context(context), reports(context), policy(policy_of(context.options)),
         option(forbidding_option(context.fn)), shares(context.fn, policy) {}
 
   unsigned run() {
@@ -150,8 +150,9 @@ private:
   // Validate the plan and generate its code.
   lo_reason prepare(planned_nest &next) {
     class loop *root = next.nest->loops[0];
-    next.outcome =
-        lo_restructure(next.outcome.choice, policy, context.options->fault == LO_FAULT_SCHEDULE);
+    next.outcome = lo_restructure(next.outcome.choice, context.options->fault == LO_FAULT_SCHEDULE);
+    if (context.trace && !next.outcome.reason)
+      lo_print_code(context.trace, &next.outcome.code);
     if (next.outcome.reason == LO_REASON_PLAN_REJECTED)
       complain(root);
     if (!next.outcome.reason && !may_transform(context, "restructure", location_of(root)))
@@ -196,16 +197,18 @@ private:
 
   void emit(const planned_nest &next) {
     const lifted_nest &nest = *next.nest;
+    pending_nest pending = {};
+    pending.stake = next.outcome.choice.stake;
+    pending.line = position_of(location_of(nest.loops[0])).line;
+    for (int i = 0; i < nest.model->loop_count; i++)
+      pending.loops.push_back(
+          {nest.loops[i]->num, nest.loops[i]->inner ? 0 : location_of(nest.loops[i])});
     for (basic_block block : nest.blocks)
       for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
-        context.made->locations.insert(get_pure_location(gimple_location(gsi_stmt(at))));
-    std::vector<new_loop> made =
-        emit_nest(nest, next.outcome.code, context.options->count_versions);
-    context.report->stats.restructured++;
-    for (const new_loop &loop : made)
-      if (loop.head->role == LO_ROLE_VECTOR)
-        context.made->vector_loops.push_back(loop.loop->num);
-    reports.replace(nest, next.outcome, made);
+        pending.locations.insert(get_pure_location(gimple_location(gsi_stmt(at))));
+    pending.reports = reports.replace(nest, next.outcome);
+    pending.call = emit_nest(nest, next.outcome.code, context.options->count_versions);
+    context.pending->push_back(pending);
   }
 };
 

@@ -4,10 +4,6 @@
 
 #include "passes.h"
 
-extern "C" {
-#include "loopopt/code.h"
-}
-
 namespace loopopt {
 
 // Why a loop cannot be copied out.
@@ -39,14 +35,23 @@ obstacle explain_exit_test(class loop *loop);
 const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described,
                              lo_reason *reason);
 
-// facts.cc
+// target.cc
 lo_target describe_target();
-void describe_type(tree type, lo_type *description);
-lo_op operation_of(tree_code code);
+// Whether one instruction selects between the lanes of two vectors.
+bool has_blends();
+void describe_type(const lo_target &target, tree type, lo_type *description);
 // One that raises nothing on a NaN, as in isless and isfinite, though its vector form would.
 bool is_quiet_comparison(tree_code code, tree operand);
-bool has_vector_operation(tree_code code, tree type, tree first, tree second);
-bool has_vector_call(gcall *call);
+bool has_vector_operation(const lo_target &target, tree_code code, tree type, tree first,
+                          tree second);
+// The instruction that CALL stands for, or IFN_LAST.
+internal_fn internal_function_of(gcall *call);
+bool has_vector_call(const lo_target &target, gcall *call);
+// Whether GCC has a function for vectors to call instead.
+bool has_simd_clone(const lo_target &target, gcall *call);
+
+// facts.cc
+lo_op operation_of(tree_code code);
 // For a mathematical function that sets errno to one value or not at all, a number for that value.
 // Otherwise 0.  Calls with the same number leave errno the same in any order.
 int errno_code(gcall *call);
@@ -61,7 +66,7 @@ bool is_defined_in(const class loop *loop, tree value);
 // permission.cc
 // The option that rules restructuring out in the whole function, or null.
 const char *forbidding_option(function *fn);
-lo_policy policy_of(function *fn, const lo_options *options);
+lo_policy policy_of(const lo_options *options);
 // By loop number.
 std::vector<bool> find_directed_loops(function *fn);
 bool has_excess_precision(const lo_nest *model);
@@ -82,12 +87,8 @@ private:
 };
 
 // emit.cc
-struct new_loop {
-  class loop *loop;
-  const lo_instruction *head;
-};
 // Put CODE before NEST's root.  Call finish_emission once, after the last nest of the function.
-std::vector<new_loop> emit_nest(const lifted_nest &nest, const lo_code &code, bool count_versions);
+guarded_call emit_nest(const lifted_nest &nest, const lo_code &code, bool count_versions);
 void finish_emission(function *fn);
 
 } // namespace loopopt

@@ -1,4 +1,4 @@
-// Finds out what GCC's vectorizer did with the loops of a report.
+// Finds out what GCC's vectorizer did with the loops of the source.
 //
 // If-conversion leaves two copies of a loop, and the vectorizer deletes one of them, so a loop's
 // number may not outlive it.  The copies are noted beforehand, and any of them counts.
@@ -54,41 +54,12 @@ lo_vectorized combine(lo_vectorized a, lo_vectorized b) {
   return a == b ? a : LO_VECTORIZED_PARTLY;
 }
 
-lo_vectorized fate_of(int number, const loop_copies &copies,
-                      const std::vector<lo_vectorized> &vectorized) {
-  if (!copies.count(number))
-    return LO_VECTORIZED_UNKNOWN;
-  for (std::vector<int> pending = {number}; !pending.empty();) {
-    int copy = pending.back();
-    pending.pop_back();
-    if (vectorized[copy] != LO_VECTORIZED_NO)
-      return vectorized[copy];
-    pending.insert(pending.end(), copies.at(copy).begin(), copies.at(copy).end());
-  }
-  return LO_VECTORIZED_NO;
-}
-
 // A location without the discriminator, by which newer GCCs tell copies of a statement apart.  The
 // block tells apart the calls of an inlined function.
 using source_place = std::pair<location_t, tree>;
 
 source_place place_of(location_t location) {
   return {LOCATION_LOCUS(location), LOCATION_BLOCK(location)};
-}
-
-// The loops that GCC made since the report was begun, by the place that they share with another.
-std::multimap<source_place, int> find_versions(const lo_function_report *report,
-                                               const loop_copies &copies) {
-  std::map<int, location_t> places = copies.places;
-  for (const auto &[number, spares] : copies)
-    for (int spare : spares)
-      places.erase(spare);
-  for (int i = 0; i < report->loop_count; i++)
-    places.erase(report->loops[i].number);
-  std::multimap<source_place, int> versions;
-  for (auto [number, place] : places)
-    versions.emplace(place_of(place), number);
-  return versions;
 }
 
 // Whether the loop NUMBER came to the vectorizer with branches, if-conversion having failed.
@@ -183,10 +154,46 @@ loop_copies find_loop_copies(function *fn) {
   return copies;
 }
 
-void record_outcome(pass_context &context, const loop_copies &copies) {
+loop_fates::loop_fates(function *fn, const loop_copies &copies, int first_new)
+    : copies(copies), vectorized(find_vector_loops(fn)) {
+  std::map<int, location_t> places = copies.places;
+  for (const auto &[number, spares] : copies)
+    for (int spare : spares)
+      places.erase(spare);
+  for (auto [number, place] : places)
+    if (number >= first_new)
+      versions.emplace(place_of(place), number);
+}
+
+lo_vectorized loop_fates::of(int number) const {
+  if (!copies.count(number))
+    return LO_VECTORIZED_UNKNOWN;
+  for (std::vector<int> pending = {number}; !pending.empty();) {
+    int copy = pending.back();
+    pending.pop_back();
+    if (vectorized[copy] != LO_VECTORIZED_NO)
+      return vectorized[copy];
+    pending.insert(pending.end(), copies.at(copy).begin(), copies.at(copy).end());
+  }
+  return LO_VECTORIZED_NO;
+}
+
+std::vector<lo_vectorized> loop_fates::of_versions(lo_watched_loop loop) const {
+  std::vector<lo_vectorized> fates;
+  for (auto [at, end] = versions.equal_range(place_of(loop.place)); at != end; ++at)
+    fates.push_back(of(at->second));
+  return fates;
+}
+
+lo_vectorized loop_fates::of_any_version(lo_watched_loop loop) const {
+  lo_vectorized best = of(loop.number);
+  for (lo_vectorized other : of_versions(loop))
+    best = std::max(best, other);
+  return best;
+}
+
+void record_outcome(pass_context &context, const loop_fates &fates) {
   lo_function_report *report = context.report;
-  std::vector<lo_vectorized> vectorized = find_vector_loops(context.fn);
-  std::multimap<source_place, int> versions = find_versions(report, copies);
   // Backwards, so that the loops inside one are done before it.
   for (int i = report->loop_count - 1; i >= 0; i--) {
     lo_loop_report &loop = report->loops[i];
@@ -195,22 +202,17 @@ void record_outcome(pass_context &context, const loop_copies &copies) {
       inside = combine(inside, report->loops[j].vectorized);
       blame_inner_loop(context.report_arena, loop, report->loops[j]);
     }
-    lo_vectorized own = LO_VECTORIZED_UNKNOWN;
-    for (int j = 0; j < loop.watched_count; j++) {
-      own = combine(own, fate_of(loop.watched[j].number, copies, vectorized));
-      if (is_guess(loop.if_scalar.reason) &&
-          kept_branches(context.fn, loop.watched[j].number, copies))
+    if (!loop.applied) {
+      lo_vectorized own = fates.of(loop.number);
+      if (is_guess(loop.if_scalar.reason) && kept_branches(context.fn, loop.number, fates.copies))
         loop.if_scalar = {LO_REASON_BRANCHES, nullptr, {}};
+      if (loop.innermost)
+        for (lo_vectorized other : fates.of_versions({loop.number, loop.place})) {
+          loop.versions_differ |= own != LO_VECTORIZED_UNKNOWN && own != other;
+          own = combine(own, other);
+        }
+      loop.vectorized = inside == LO_VECTORIZED_UNKNOWN ? own : inside;
     }
-    if (loop.innermost && !loop.applied)
-      for (auto [at, end] = versions.equal_range(place_of(loop.watched[0].place)); at != end;
-           ++at) {
-        lo_vectorized other = fate_of(at->second, copies, vectorized);
-        loop.versions_differ |= own != LO_VECTORIZED_UNKNOWN && own != other;
-        own = combine(own, other);
-      }
-    bool own_decides = loop.applied ? loop.watched_count > 0 : inside == LO_VECTORIZED_UNKNOWN;
-    loop.vectorized = own_decides ? own : inside;
     settle_reason(loop);
   }
 }

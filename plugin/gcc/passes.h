@@ -3,6 +3,7 @@
 #define LOOPOPT_PASSES_H
 
 extern "C" {
+#include "loopopt/code.h"
 #include "loopopt/options.h"
 #include "loopopt/output.h"
 #include "loopopt/report.h"
@@ -10,10 +11,19 @@ extern "C" {
 
 namespace loopopt {
 
-// What `restructure` has made of a function, for the pass after GCC's vectorizer.
-struct new_code {
-  std::vector<int> vector_loops;  // their numbers
-  std::set<location_t> locations; // without ranges, blocks or discriminators
+// The DECL_UIDs of a new nest's function, and of the one whose call stands for the choice of it.
+struct guarded_call {
+  unsigned marker, kernel;
+};
+
+// A new nest that waits to see what GCC's vectorizer makes of its original.
+struct pending_nest {
+  guarded_call call;
+  lo_stake stake;
+  int line;
+  std::vector<lo_watched_loop> loops; // of the original; only the innermost have a place
+  std::set<location_t> locations;     // of its statements, without ranges, blocks or discriminators
+  std::vector<lo_loop_report> reports; // of its loops, should it be dropped
 };
 
 struct pass_context {
@@ -25,7 +35,7 @@ struct pass_context {
   bool reporting;             // some output needs report->loops
   FILE *trace;                // null unless this pass is traced
   bool leave_alone;           // set by a pass: no later pass touches the function
-  new_code *made;
+  std::vector<pending_nest> *pending;
 };
 
 lo_position position_of(location_t location);

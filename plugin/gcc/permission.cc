@@ -15,18 +15,6 @@ bool is_computed_with(const lo_region *region, tree name) {
   });
 }
 
-// A call of a specialised copy of FN, or of what it was copied from, counts too.
-bool calls_itself(function *fn) {
-  basic_block block;
-  FOR_EACH_BB_FN (block, fn)
-    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      tree callee = is_gimple_call(gsi_stmt(at)) ? gimple_call_fndecl(gsi_stmt(at)) : NULL_TREE;
-      if (callee && DECL_ORIGIN(callee) == DECL_ORIGIN(fn->decl))
-        return true;
-    }
-  return false;
-}
-
 } // namespace
 
 const char *forbidding_option(function *fn) {
@@ -79,18 +67,16 @@ bool reads_unset_variable(const lo_region *region) {
   return false;
 }
 
-// Whoever has GCC warn of large frames or objects has no room for buffers.  Nor has a recursive
-// function, whose frame may be on the stack any number of times.  A frame smaller than a page has
-// no room for the registers that jamming spills either.
-lo_policy policy_of(function *fn, const lo_options *options) {
-  enum { AMPLE = 16 * LO_MAX_STACK_BYTES, PAGE = 4096 };
-  HOST_WIDE_INT frame = std::min(warn_frame_larger_than_size, warn_stack_usage);
-  unsigned transforms = options->transforms;
-  if (frame < AMPLE || warn_larger_than_size < AMPLE || calls_itself(fn))
-    transforms &= ~(LO_TRANSFORM_BIT(EXPAND) | LO_TRANSFORM_BIT(PACK));
-  if (frame < PAGE)
-    transforms &= ~LO_TRANSFORM_BIT(JAM);
-  return {transforms, options->ignore_cost, 0, options->strict};
+// Whoever has GCC warn of large frames or objects has said how much room there is for buffers.
+lo_policy policy_of(const lo_options *options) {
+  lo_policy policy = {};
+  policy.transforms = options->transforms;
+  policy.ignore_cost = options->ignore_cost;
+  policy.buffer_bytes = std::clamp<HOST_WIDE_INT>(
+      std::min({warn_frame_larger_than_size / 2, warn_stack_usage / 2, warn_larger_than_size}), 1,
+      LO_MAX_STACK_BYTES);
+  policy.checked = options->strict;
+  return policy;
 }
 
 // Pragmas and attributes say how a loop is to be compiled, and so bind the loops around it too.

@@ -24,7 +24,8 @@ struct function_state {
   lo_function_report report;
   int kept_at; // its place in the unit's report, or -1
   bool leave_alone;
-  new_code made;
+  std::vector<pending_nest> pending;
+  int loop_count; // after the last of our passes
 };
 
 // By DECL_UID: with position=ssa, other functions come between two passes over one.
@@ -90,9 +91,10 @@ template <typename Work> unsigned run_with_context(function *fn, bool traced, Wo
                           reporting,
                           traced && !unit.silent ? stderr : nullptr,
                           state.leave_alone,
-                          &state.made};
+                          &state.pending};
   unsigned todo = work(context);
   state.leave_alone = context.leave_alone;
+  state.loop_count = number_of_loops(fn);
   if (keeps_reports())
     keep_report(state);
   lo_arena_release(&scratch);
@@ -129,7 +131,6 @@ private:
 };
 
 loop_copies copies_before_vectorizer;
-bool has_new_loops;
 
 // These two stand on either side of GCC's vectorizer.
 class watch_pass : public gimple_opt_pass {
@@ -137,7 +138,7 @@ public:
   watch_pass() : gimple_opt_pass(describe_pass("loopopt-watch", PROP_ssa), g) {}
 
   unsigned execute(function *fn) override {
-    if (state_of(fn).report.loop_count || !state_of(fn).made.vector_loops.empty())
+    if (state_of(fn).report.loop_count || !state_of(fn).pending.empty())
       copies_before_vectorizer = find_loop_copies(fn);
     return 0;
   }
@@ -149,31 +150,22 @@ public:
 
   unsigned execute(function *fn) override {
     unit.reached_loops = true;
-    if (state_of(fn).report.loop_count)
-      run_with_context(fn, false, [](pass_context &context) {
-        record_outcome(context, copies_before_vectorizer);
-        publish_function(context);
-        return 0U;
-      });
-    has_new_loops = !state_of(fn).made.locations.empty();
-    silence_derived_accesses(fn, state_of(fn).made.locations);
-    unsigned todo =
-        shorten_full_masks(fn, state_of(fn).made.vector_loops, copies_before_vectorizer);
+    const function_state &state = state_of(fn);
+    unsigned todo = 0;
+    if (state.report.loop_count || !state.pending.empty())
+      todo = run_with_context(fn, unit.options.traced >> LO_PASS_RESTRUCTURE & 1,
+                              [&](pass_context &context) {
+                                loop_fates fates(fn, copies_before_vectorizer, state.loop_count);
+                                unsigned settled = settle_nests(context, fates);
+                                if (context.report->loop_count) {
+                                  record_outcome(context, fates);
+                                  publish_function(context);
+                                }
+                                return settled;
+                              });
     functions.erase(DECL_UID(fn->decl));
     lo_arena_release(&passing_arena);
     return todo;
-  }
-};
-
-// After the vectorizer of straight code.
-class vector_fault_pass : public gimple_opt_pass {
-public:
-  vector_fault_pass() : gimple_opt_pass(describe_pass("loopopt-faults", PROP_ssa), g) {}
-
-  unsigned execute(function *fn) override {
-    if (std::exchange(has_new_loops, false))
-      avoid_vector_faults(fn);
-    return 0;
   }
 };
 
@@ -195,7 +187,7 @@ void register_passes() {
                 pass_table[id].movable && unit.options.at_ssa ? "ssa" : "loopinit");
   insert_pass(new watch_pass, PASS_POS_INSERT_BEFORE, "vect");
   insert_pass(new outcome_pass, PASS_POS_INSERT_AFTER, "vect");
-  insert_pass(new vector_fault_pass, PASS_POS_INSERT_AFTER, "slp");
+  register_kernel_passes();
 }
 
 bool may_transform(pass_context &context, const char *what, location_t location) {

@@ -105,7 +105,7 @@ private:
         return known;
     lo_type *description = LO_NEW(arena, lo_type, 1);
     types.push_back(description);
-    describe_type(type, description);
+    describe_type(region->target, type, description);
     if (description->kind == LO_TYPE_INTEGER || description->kind == LO_TYPE_POINTER)
       description->wrapping = type_of(build_nonstandard_integer_type(description->bits, true));
     return description;
@@ -243,7 +243,9 @@ private:
     int number = add_operation(TREE_CODE(expr), TREE_TYPE(expr), args);
     value_at(number).may_trap = COMPARISON_CLASS_P(expr) && flag_trapping_math &&
                                 FLOAT_TYPE_P(TREE_TYPE(TREE_OPERAND(expr, 0)));
-    value_at(number).vectorizable = !is_quiet_comparison(TREE_CODE(expr), TREE_OPERAND(expr, 0));
+    value_at(number).vectorizable = has_vector_operation(
+        region->target, TREE_CODE(expr), TREE_TYPE(expr), TREE_OPERAND(expr, 0),
+        args.size() > 1 ? TREE_OPERAND(expr, 1) : NULL_TREE);
     return number;
   }
 
@@ -353,7 +355,7 @@ private:
         operation_of(code) == LO_OP_DIVIDE &&
         (TREE_CODE(second) != INTEGER_CST || integer_zerop(second) || integer_all_onesp(second));
     value_at(number).may_trap = real ? flag_trapping_math && !only_moves : overflows || divides;
-    value_at(number).vectorizable = has_vector_operation(code, type, first, second);
+    value_at(number).vectorizable = has_vector_operation(region->target, code, type, first, second);
     return number;
   }
 
@@ -365,10 +367,8 @@ private:
       real |= FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, i)));
     }
     // What has a vector instruction is arithmetic; any other call is made only where it was.
-    bool arithmetic = has_vector_call(call);
-    internal_fn function = !arithmetic                    ? IFN_LAST
-                           : gimple_call_internal_p(call) ? gimple_call_internal_fn(call)
-                                                          : replacement_internal_fn(call);
+    bool arithmetic = has_vector_call(region->target, call);
+    internal_fn function = arithmetic ? internal_function_of(call) : IFN_LAST;
     int number = add(function == IFN_SQRT ? LO_OP_SQRT
                      : arithmetic         ? LO_OP_OTHER
                                           : LO_OP_CALL,
@@ -378,6 +378,7 @@ private:
     // An integer function must keep its operands, some of which have to be constants.
     value_at(number).may_trap = !arithmetic || (real && flag_trapping_math);
     value_at(number).vectorizable = arithmetic;
+    value_at(number).has_simd_clone = !arithmetic && has_simd_clone(region->target, call);
     if (int code = errno_code(call)) {
       if (errno_set && errno_set != code)
         fail(LO_REASON_MATH_ERRNO);
@@ -464,10 +465,14 @@ private:
   }
 
   void copy_blocks() {
+    region->target = describe_target();
     region->index_type = type_of(ssizetype);
     region->boolean_type = type_of(boolean_type_node);
     region->pointer_type = type_of(ptr_type_node);
-    region->target = describe_target();
+    for (int size = 0; size < LO_INTEGER_SIZES; size++)
+      for (bool is_signed : {false, true})
+        region->integer_types[size][is_signed] =
+            type_of(build_nonstandard_integer_type(BITS_PER_UNIT << size, !is_signed));
     region->alias = alias_of;
     region->handle = root;
     std::vector<std::pair<int, tree>> phi_operands;

@@ -27,19 +27,36 @@ pass_data describe_pass(const char *name, unsigned needs, optgroup_flags_t group
 void register_marks();
 void apply_attribute(tree function_decl, lo_arena *arena, lo_options *options);
 
-// outcome.cc: what GCC's vectorizer did.  The first is called before it, the second after it.
+// outcome.cc: what GCC's vectorizer did.  The copies are found before it, the rest after it.
 struct loop_copies : std::map<int, std::vector<int>> {
   std::map<int, location_t> places; // of the innermost loops
 };
 loop_copies find_loop_copies(function *fn);
-void record_outcome(pass_context &context, const loop_copies &copies);
-// full_masks.cc: after GCC's vectorizer, for the loops with these numbers.  Returns TODO flags.
-unsigned shorten_full_masks(function *fn, std::vector<int> loops, const loop_copies &copies);
-// vector_faults.cc: the first as new code is written, the second after both vectorizers.
-void prevent_fusing(const std::vector<gassign *> &sums);
-void avoid_vector_faults(function *fn);
-// warnings.cc: after GCC's vectorizer, for the statements at these places.
-void silence_derived_accesses(function *fn, const std::set<location_t> &locations);
+
+class loop_fates {
+public:
+  // The loops from number FIRST_NEW on were made after loopopt's passes.
+  loop_fates(function *fn, const loop_copies &copies, int first_new);
+  lo_vectorized of(int number) const;
+  // Of the other loops that GCC has made of LOOP.
+  std::vector<lo_vectorized> of_versions(lo_watched_loop loop) const;
+  lo_vectorized of_any_version(lo_watched_loop loop) const;
+
+  const loop_copies &copies;
+
+private:
+  std::vector<lo_vectorized> vectorized;
+  std::multimap<std::pair<location_t, tree>, int> versions;
+};
+void record_outcome(pass_context &context, const loop_fates &fates);
+
+// settle.cc.  Returns TODO flags.
+unsigned settle_nests(pass_context &context, const loop_fates &fates);
+// kernel_function.cc: have GCC compile DECL after the current function.
+void adopt_kernel_function(tree decl);
+// kernel_passes.cc
+void register_kernel_passes();
+void spare_passes(tree decl);
 
 // exits.cc: to be called before GCC optimizes FN.
 void note_source_exits(function *fn);

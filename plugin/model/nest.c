@@ -33,6 +33,13 @@ bool lo_is_innermost(const lo_nest *nest, int loop) {
   return loop + 1 == nest->loop_count || nest->loops[loop + 1].parent != loop;
 }
 
+bool lo_is_tested_apart(const lo_nest *nest, int a, int b) {
+  if (a == b)
+    return nest->arrays[a].table && nest->arrays[a].written;
+  lo_overlap overlap = lo_nest_overlap(nest, a, b);
+  return overlap == LO_OVERLAP_TESTED || overlap == LO_OVERLAP_TYPED;
+}
+
 const lo_access *lo_nest_add_variable(lo_nest *nest, int loop, const lo_type *type,
                                       const char *name) {
   lo_access *access = LO_NEW(nest->arena, lo_access, 1);

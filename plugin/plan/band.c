@@ -130,6 +130,7 @@ static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pric
   lo_plan *plan = (lo_plan *)lo_make_kernel(p, scope, kernel, pricing); /* just made */
   for (int i = b->outer_count - 1; plan && i >= 0; i--) {
     plan = factors[i] > 1 ? plan : lo_wrap(p, LO_PLAN_LOOP, b->outer[i], plan);
+    plan->once |= factors[i] == 1 && lo_trips(p, around[i], b->outer[i]) <= 1;
     plan->cost = (plan->cost + 1) * lo_trips(p, around[i], b->outer[i]) / factors[i];
   }
   return plan;

@@ -5,7 +5,7 @@
    done after one.  So rewrites are composed only while a scalar loop is left, each set of them is
    planned in one order only, and the planner's work on all candidates together has a budget. */
 #include "loopopt/rewrite.h"
-#include "planner.h"
+#include "cycles.h"
 
 enum { DEPTH = 2, WIDTH = 2, COMPOSITION_BUDGET = 3000 };
 /* A candidate that costs this many times the best is not rewritten further. */

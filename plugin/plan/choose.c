@@ -1,46 +1,59 @@
 /* Plan each variant of a nest, price the nest as it is, and keep the best plan if it pays. */
 #include "planner.h"
 
-/* The cycles that a plan's run-time test is taken to cost. */
-#define TEST_CYCLES 10.0
-
-/* The cycles of the nest as the compiler would leave it.  Sets IMPROVABLE unless every innermost
-   loop is a vector loop already. */
-static double price_as_it_is(const lo_planner *p, bool *improvable) {
-  const lo_nest *nest = p->nest;
-  double total = 0;
-  for (int loop = 0; loop < nest->loop_count; loop++) {
-    lo_statement_set own = 0, inside = lo_statements_in(nest, loop);
-    LO_EACH (s, inside)
-      own |= nest->statements[s].loop == loop ? LO_STATEMENT_BIT(s) : 0;
-    bool innermost = own == inside;
-    lo_scope scope = {.statements = own,
-                      .done = nest->loops[loop].around & ~(innermost ? LO_LOOP_BIT(loop) : 0)};
-    double cost = !innermost;
-    if (own) {
-      lo_plan kernel = {
-          .statements = own, .loop = innermost ? loop : -1, .graph = lo_active(p, p->graph, scope)};
-      const lo_plan *priced = lo_make_kernel(p, scope, kernel, LO_PRICE_AS_IS);
-      cost += priced->cost;
-      *improvable |= innermost && (!priced->vector || priced->stalls);
-    }
-    LO_EACH (outer, scope.done)
-      cost *= p->trips[outer];
-    total += cost;
-  }
-  return total;
-}
-
 static bool needs_test(const lo_nest *nest) {
   for (int a = 0; a < nest->array_count; a++)
     for (int b = 0; b <= a; b++)
-      if (nest->arrays[a].table || lo_nest_overlap(nest, a, b) == LO_OVERLAP_TESTED ||
-          lo_nest_overlap(nest, a, b) == LO_OVERLAP_TYPED)
+      if (nest->arrays[a].table || lo_is_tested_apart(nest, a, b))
         return true;
   for (int loop = 0; loop < nest->loop_count; loop++)
     if (nest->loops[loop].wrap_assumed)
       return true;
   return false;
+}
+
+/* In  p[up[i]*w + j]  the address comes from data, but not within the loop over j. */
+static bool hides_a_stride(const lo_nest *nest, const lo_statement *statement) {
+  bool *loaded = LO_NEW(nest->arena, bool, statement->node_count),
+       *counts = LO_NEW(nest->arena, bool, statement->node_count);
+  lo_loop_set own = LO_LOOP_BIT(statement->loop);
+  for (int n = 0; n < statement->node_count; n++) {
+    const lo_node *node = &statement->nodes[n];
+    if (node->op == LO_OP_NONE)
+      continue;
+    if (node->access && !node->access->offset && counts[node->args[0]] && !loaded[node->args[0]])
+      return true;
+    loaded[n] =
+        node->op == LO_OP_SELECT || (node->access && (lo_access_loops(nest, node->access) & own));
+    counts[n] = node->poly && (lo_poly_loops(node->poly) & own);
+    for (int i = 0; i < LO_MAX_OPERANDS; i++) {
+      loaded[n] |= node->args[i] >= 0 && loaded[node->args[i]];
+      counts[n] |= node->args[i] >= 0 && counts[node->args[i]];
+    }
+  }
+  return false;
+}
+
+static bool inner_loops_know_more(const lo_nest *nest, const lo_original *original) {
+  for (int s = 0; s < nest->statement_count; s++) {
+    const lo_statement *statement = &nest->statements[s];
+    if (statement->loop > 0 && (original->innermost >> statement->loop & 1) &&
+        hides_a_stride(nest, statement))
+      return true;
+  }
+  return false;
+}
+
+static lo_loop_set loops_with_vector_calls(const lo_region *region) {
+  lo_loop_set loops = 0;
+  for (int v = 0; v < region->value_count; v++)
+    if (region->values[v].has_simd_clone)
+      loops |= LO_LOOP_BIT(region->blocks[region->values[v].block].loop);
+  return loops;
+}
+
+static bool has_reduction(const lo_original *original) {
+  return original->prices[0].combining > 0;
 }
 
 static lo_reason why_not(const lo_contest *c, const lo_planner *p, bool improvable) {
@@ -61,23 +74,39 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
     return (lo_choice){.reason = LO_REASON_UNPROFITABLE};
   lo_planner p;
   lo_start_planner(&p, nest, policy);
-  bool improvable = false;
-  double as_it_is = price_as_it_is(&p, &improvable);
-  if (!improvable && nest->loop_count == 1)
+  lo_original original = lo_price_original(&p);
+  bool improvable = original.sure != original.innermost;
+  if (!improvable && nest->loop_count == 1 && !has_reduction(&original) && !policy.ignore_cost)
     return (lo_choice){.reason = LO_REASON_IN_GOOD_ORDER};
+  /* The loops beside one that the compiler may give other results can still be tried by themselves.
+   */
+  lo_loop_set stay_scalar = loops_with_vector_calls(nest->region);
+  if (stay_scalar & original.likely)
+    return (lo_choice){.reason = LO_REASON_VECTOR_MATH};
+  if (!policy.ignore_cost && inner_loops_know_more(nest, &original))
+    return (lo_choice){.reason = LO_REASON_UNPROFITABLE};
 
   lo_contest c = lo_plan_rewrites(&p, improvable);
   if (c.flaw)
     return (lo_choice){.reason = LO_REASON_PLAN_REJECTED, .flaw = c.flaw};
-  if (c.best.plan) {
-    c.best.source = nest;
-    c.best.gain = as_it_is / (c.best.plan->cost + TEST_CYCLES);
-    /* A plan that reorders nothing passes on to the vectorizer what was proved or tested. */
-    if (needs_test(nest) || (!c.best.applied && c.best.gain >= LO_LEAST_GAIN))
-      c.best.applied |= LO_TRANSFORM_BIT(VERSION);
-    if (c.best.applied && !(c.best.applied & ~policy.transforms) &&
-        (policy.ignore_cost || c.best.gain >= LO_LEAST_GAIN))
-      return c.best;
+  lo_choice best = c.best;
+  if (!best.plan)
+    return (lo_choice){.reason = why_not(&c, &p, improvable)};
+  best.source = nest;
+  lo_sizes usual = lo_usual_sizes(&p);
+  best.stake = (lo_stake){.usual = lo_run_race(&original, &best, &usual),
+                          .stay_scalar = stay_scalar,
+                          .ignore_cost = policy.ignore_cost};
+  best.gain = lo_gain(&best.stake.usual, original.sure);
+  /* A plan that changes nothing gains from what was tested: a sum can stay in a register, say. */
+  if (needs_test(nest) || (!best.applied && best.gain >= LO_LEAST_GAIN))
+    best.applied |= LO_TRANSFORM_BIT(VERSION);
+  if (!best.applied || (best.applied & ~policy.transforms) ||
+      (!policy.ignore_cost && best.gain < LO_LEAST_GAIN))
+    return (lo_choice){.reason = why_not(&c, &p, improvable), .gain = best.gain};
+  if (!policy.ignore_cost) {
+    bool gains_anyway = lo_gain(&best.stake.usual, original.likely) >= LO_LEAST_GAIN;
+    lo_find_size_tests(&p, &original, gains_anyway ? original.likely : original.sure, &best);
   }
-  return (lo_choice){.reason = why_not(&c, &p, improvable), .gain = c.best.gain};
+  return best;
 }

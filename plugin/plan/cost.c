@@ -1,86 +1,38 @@
-/* Estimate the cycles that an innermost loop takes.
+/* Price an innermost loop, in scalars and in vectors.
 
    An iteration is limited by its arithmetic, its loads and stores, its traffic with the caches or
-   its slowest recurrence, and these overlap.  The figures are those of a recent out-of-order core;
-   they need only rank plans that differ by tens of percent. */
+   its slowest recurrence, and these overlap.  A planned loop is priced as the emitter will write
+   it. A loop that is left to the compiler gets the benefit of every doubt. */
 #include <math.h>
 #include <stdlib.h>
 
-#include "planner.h"
+#include "cycles.h"
 
-#define LOAD_CYCLES 0.5
-#define STORE_CYCLES 1.0
-#define MASKED_STORE_CYCLES 2.5
-#define SHUFFLE_CYCLES 0.7
-#define BRANCH_CYCLES 1.0
-#define EDGE_CYCLES 8.0      /* a short loop at the ragged edge of a jammed block */
-#define STALL_CYCLES 12.0    /* a load that straddles a store in flight */
-#define BYTES_PER_CYCLE 32.0 /* from the second cache */
-#define MISS_CYCLES 4.0      /* a new line in each iteration */
-#define TILED_MISS_CYCLES 0.5
-#define PAIRED_SHARE 0.6       /* half of the operations, and some shuffles */
-#define WINDOW_ITERATIONS 24.0 /* the recurrences of shorter loops overlap each other */
+/* The operands of conditional arithmetic are zeroed first. */
+#define PREDICATED_SHARE 1.5
+/* Of an instruction on small integers, where the compiler has one for sums of their products. */
+#define NARROW_SUM_SHARE (1.0 / 3)
 
-enum { SPARE_REGISTERS = 3, MAX_INTERLEAVE = 4, CACHED_LINES = 64 };
+enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4 };
+enum { SCALAR, VECTOR };
 
 typedef struct tally {
   const lo_planner *p;
   const lo_plan *kernel;
-  lo_pricing pricing;
+  const lo_body *body;
+  const lo_vector_cycles *cycles;
   lo_scope scope;
-  lo_statement *statements; /* with the tests folded that the kernel's range decides */
-  int count, lanes;
+  bool as_is, tiled;
   const lo_node **seen;
   int seen_count;
 
-  /* For one iteration; [0] of a scalar loop and [1] of a vector loop. */
-  double arithmetic[2], memory[2];
-  double traffic; /* of a scalar iteration */
-  double held;    /* values kept in registers throughout */
-  double entry;
-  bool obstacle, predicated, masked;
+  double arithmetic[2], memory[2]; /* for an iteration of the scalar loop, and of the vector loop */
+  double held[2];                  /* registers that are taken throughout */
+  double accumulators;
+  int widest_access;
+  lo_price price;
+  lo_needs needs;
 } tally;
-
-double lo_node_cycles(const lo_node *node) {
-  switch (node->op) {
-  case LO_OP_NONE:
-  case LO_OP_CONSTANT:
-  case LO_OP_EXTERNAL:
-  case LO_OP_LOAD:
-  case LO_OP_STORE:
-    return 0;
-  case LO_OP_DIVIDE:
-  case LO_OP_SQRT:
-    return node->type->kind == LO_TYPE_REAL && node->type->size <= 4 ? 3.5 : 5;
-  case LO_OP_CALL:
-    return node->source->rare ? BRANCH_CYCLES : 25;
-  default:
-    return node->type->kind == LO_TYPE_REAL ? 0.4 : 0.3;
-  }
-}
-
-static double node_latency(const lo_node *node) {
-  if (node->op == LO_OP_DIVIDE || node->op == LO_OP_SQRT || node->op == LO_OP_CALL)
-    return 3 * lo_node_cycles(node);
-  if (node->op == LO_OP_SELECT || node->op == LO_OP_STORE)
-    return node->op == LO_OP_SELECT;
-  if (node->type->kind == LO_TYPE_REAL || node->op == LO_OP_MUL)
-    return 3;
-  return node->op == LO_OP_ADD || node->op == LO_OP_SUB ? 0.5 : 1; /* sums can be regrouped */
-}
-
-double lo_path_latency(const lo_planner *p, const lo_statement *statement, int load) {
-  double *ready =
-      LO_NEW(p->arena, double, statement->node_count); /* 0 where it is not on the path */
-  ready[load] = 1;
-  for (int n = load + 1; n < statement->node_count; n++)
-    for (int i = 0; statement->nodes[n].op != LO_OP_NONE && i < LO_MAX_OPERANDS; i++) {
-      int arg = statement->nodes[n].args[i];
-      if (arg >= 0 && ready[arg] > 0)
-        ready[n] = fmax(ready[n], ready[arg] + node_latency(&statement->nodes[n]));
-    }
-  return fmax(ready[statement->node_count - 1] - 1, 0);
-}
 
 static bool is_access(const lo_node *node) {
   return node->op == LO_OP_LOAD || node->op == LO_OP_STORE;
@@ -100,8 +52,8 @@ static bool repeats(tally *t, const lo_node *node) {
 }
 
 static bool is_written(const tally *t, const lo_access *access) {
-  for (int s = 0; s < t->count; s++)
-    if (lo_access_same(lo_statement_store(&t->statements[s])->access, access))
+  for (int s = 0; s < t->body->count; s++)
+    if (lo_access_same(lo_statement_store(&t->body->statements[s])->access, access))
       return true;
   return false;
 }
@@ -134,9 +86,10 @@ static int64_t stride_in(const tally *t, const lo_node *node, int loop) {
     lo_loop_set along = t->scope.along & t->p->nest->arrays[node->access->array].private_in;
     return !along || (along & LO_LOOP_BIT(loop)) ? node->type->size : line;
   }
-  const lo_poly *stride = lo_poly_coefficient(t->p->arena, node->access->offset, LO_COUNTER(loop));
-  return lo_poly_is_constant(stride) && llabs(lo_poly_at(stride, 0)) < line ? lo_poly_at(stride, 0)
-                                                                            : line;
+  int64_t bytes = 0;
+  return lo_has_constant_stride(t->p->nest, node->access, loop, &bytes) && llabs(bytes) < line
+             ? bytes
+             : line;
 }
 
 static void count_traffic(tally *t, const lo_node *node, lo_loop_set loops) {
@@ -144,158 +97,222 @@ static void count_traffic(tally *t, const lo_node *node, lo_loop_set loops) {
   int64_t stride = llabs(stride_in(t, node, t->kernel->loop));
   if (!node->access->reference || !node->access->offset || shares_line(t, node))
     return;
+  bool streams = stride < line && !(lo_nest_around(t->p->nest, node->loop) & ~loops);
   /* The few lines of a short loop are still in the first cache when it runs again. */
-  bool cached = t->pricing == LO_PRICE_TILED || t->p->trips[t->kernel->loop] <= CACHED_LINES;
-  double each = stride < line ? (double)stride / BYTES_PER_CYCLE
-                : cached      ? TILED_MISS_CYCLES
-                              : MISS_CYCLES;
+  bool cached = t->tiled || t->p->trips[t->kernel->loop] <= LO_CACHED_LINES;
+  double each = stride < line ? (double)stride / LO_BYTES_PER_CYCLE
+                : cached      ? LO_TILED_MISS_CYCLES
+                              : LO_MISS_CYCLES;
   for (int j = 0; j < t->kernel->jam_count; j++)
     if (llabs(stride_in(t, node, t->kernel->jams[j].loop)) < line / 4)
       loops &= ~LO_LOOP_BIT(t->kernel->jams[j].loop);
-  t->traffic += each * copies_of(t, loops);
+  t->price.traffic += each * copies_of(t, loops);
+  if (streams && copies_of(t, loops) > t->price.streams) {
+    t->price.streams = (int)copies_of(t, loops);
+    t->price.streamed_bytes = (int)stride;
+  }
 }
 
-/* Whether NODE is one of a vector's worth of neighbours, as an unrolled inner loop leaves them. */
-static bool is_in_group(const tally *t, const lo_node *node) {
-  int count = 0;
-  int64_t gap = 0, reach = (int64_t)t->lanes * node->type->size;
-  for (int s = 0; s < t->count; s++)
-    for (int n = 0; n < t->statements[s].node_count; n++) {
-      const lo_node *other = &t->statements[s].nodes[n];
-      count += other->op == node->op && other->access->array == node->access->array &&
-               lo_poly_gap(other->access->offset, node->access->offset, &gap) && gap &&
-               llabs(gap) < reach;
+/* How many vectors hold a value of SIZE bytes for each lane.  The compiler narrows what it can. */
+static double vectors_of(const tally *t, int size) {
+  size = t->as_is && size > t->widest_access ? t->widest_access : size;
+  return t->kernel->lanes == 1 ? 1
+                               : fmax((double)t->kernel->lanes * size / t->kernel->vector_bytes, 1);
+}
+
+/* How many consecutive elements around NODE's the loop's body loads or stores, as NODE does. */
+static int group_size(const tally *t, const lo_node *node) {
+  enum { REACH = 31 };
+  uint64_t members = 0;
+  int64_t gap = 0, size = node->type->size;
+  for (int s = 0; s < t->body->count; s++)
+    for (int n = 0; n < t->body->statements[s].node_count; n++) {
+      const lo_node *other = &t->body->statements[s].nodes[n];
+      if (other->op == node->op && other->type == node->type &&
+          other->access->array == node->access->array &&
+          lo_poly_gap(other->access->offset, node->access->offset, &gap) && gap % size == 0 &&
+          llabs(gap / size) <= REACH)
+        members |= UINT64_C(1) << (gap / size + REACH);
     }
-  return count >= t->lanes - 1;
+  int count = 1;
+  for (int step = -1; step <= 1; step += 2)
+    for (int at = REACH + step; at >= 0 && (members >> at & 1); at += step)
+      count++;
+  for (int j = 0; j < t->kernel->jam_count; j++)
+    if (stride_in(t, node, t->kernel->jams[j].loop) == count * size)
+      count *= t->kernel->jams[j].factor;
+  return count;
 }
 
-/* GCC gathers elements that are a run-time distance apart, but not those a large constant apart. */
-static bool is_beyond_gcc(const tally *t, const lo_node *node) {
-  const lo_poly *stride =
-      lo_poly_coefficient(t->p->arena, node->access->offset, LO_COUNTER(t->kernel->loop));
-  return node->op == LO_OP_LOAD && node->access->reference && !node->access->row &&
-         lo_poly_is_constant(stride) &&
-         llabs(lo_poly_at(stride, 0)) >= t->p->nest->region->target.line_bytes;
+static double lane_by_lane(const tally *t, const lo_node *node, bool conditional,
+                           bool has_scalars) {
+  bool store = node->op == LO_OP_STORE;
+  double each = store ? LO_STORE_CYCLES : LO_LOAD_CYCLES;
+  each += has_scalars ? 0 : store ? t->cycles->extract : t->cycles->insert;
+  return t->kernel->lanes * (each + (conditional ? t->cycles->extract + LO_BRANCH_CYCLES : 0));
 }
 
-static void count_access(tally *t, const lo_node *node, double weight) {
-  const lo_nest *nest = t->p->nest;
+/* For all the lanes of a load or store that moves. */
+static double vector_access_cycles(tally *t, const lo_node *node, lo_spread spread,
+                                   bool conditional) {
+  const lo_type *type = node->type;
+  bool store = node->op == LO_OP_STORE;
+  double vectors = vectors_of(t, type->size), plain = store ? LO_STORE_CYCLES : LO_LOAD_CYCLES;
+  int64_t stride = stride_in(t, node, t->kernel->loop),
+          step = stride % type->size ? 0 : stride / type->size;
+  if (spread != LO_SPREAD_VECTOR)
+    return lane_by_lane(t, node, conditional, !store && node->access->offset);
+  if (step == 1 && conditional && type->maskable) {
+    t->needs.masks |= store;
+    return vectors * (store ? t->cycles->masked_store : t->cycles->masked_load);
+  }
+  if (conditional)
+    return lane_by_lane(t, node, true, false);
+  if (step == 1 || (step == -1 && type->shuffles))
+    return vectors * (plain + (step < 0 ? t->cycles->shuffle : 0));
+  int group = node->access->reference ? group_size(t, node) : 1,
+      width = t->kernel->vector_bytes / type->size;
+  if (t->as_is && group > 1 && group >= llabs(step))
+    return vectors * plain;
+  if (!store && group >= width && lo_can_transpose(type, width))
+    return vectors * (plain + t->cycles->shuffle * log2(width));
+  if (lo_is_interleaved(type, step) && (!store || group == step))
+    return vectors * (plain * fmax((double)llabs(step) / group, 1) +
+                      t->cycles->any_shuffle * (double)(llabs(step) - 1));
+  return lane_by_lane(t, node, false, false);
+}
+
+static void count_access(tally *t, const lo_node *node, lo_spread spread, double weight,
+                         bool uniform_condition) {
   const lo_access *access = node->access;
-  lo_loop_set loops = lo_access_loops(nest, access);
-  double copies = copies_of(t, loops);
-  bool moves = t->kernel->loop < 0 || (loops & LO_LOOP_BIT(t->kernel->loop));
-  if (!moves) {
-    t->held += node->op == LO_OP_LOAD ? copies : 0;
-    t->entry += copies;
+  lo_loop_set loops = lo_access_loops(t->p->nest, access);
+  double copies = copies_of(t, loops),
+         each = node->op == LO_OP_STORE ? LO_STORE_CYCLES : LO_LOAD_CYCLES;
+  if (t->kernel->loop >= 0 && !(loops & LO_LOOP_BIT(t->kernel->loop))) {
+    bool accumulates = node->op == LO_OP_LOAD && is_written(t, access);
+    t->held[SCALAR] += node->op == LO_OP_LOAD ? copies : 0;
+    t->held[VECTOR] += node->op != LO_OP_LOAD ? 0
+                       : accumulates          ? copies * vectors_of(t, node->type->size)
+                                              : copies;
+    t->accumulators += accumulates ? copies * vectors_of(t, node->type->size) : 0;
+    t->price.entry += copies;
     return;
   }
   if (!access->reference && !(t->p->users[access->array] & ~t->kernel->statements))
     return;
-  bool store = node->op == LO_OP_STORE;
-  double each = store ? STORE_CYCLES : LOAD_CYCLES, vector = each;
-  t->memory[0] += each * copies * weight;
+  t->memory[SCALAR] += each * copies * weight;
   if (t->kernel->loop < 0)
     return;
-  int64_t stride = stride_in(t, node, t->kernel->loop), size = node->type->size;
-  bool masked = node->when >= 0 && !lo_place_is_always_used(t->statements, t->count, node);
-  bool grouped = stride != size && t->pricing == LO_PRICE_AS_IS && is_in_group(t, node);
-  t->obstacle |= !grouped && !t->p->policy.ignore_cost && is_beyond_gcc(t, node);
-  if (grouped)
-    vector = each;
-  else if (stride != size && llabs(stride) <= MAX_INTERLEAVE * size && stride % size == 0)
-    vector = (each + SHUFFLE_CYCLES) * (shares_line(t, node) ? 1 : (double)llabs(stride / size));
-  else if (stride != size)
-    vector = (each + SHUFFLE_CYCLES) * t->lanes;
-  else if (masked)
-    vector = store ? MASKED_STORE_CYCLES : 2 * LOAD_CYCLES;
-  t->masked |= masked && store;
-  t->memory[1] += vector * copies;
+  bool conditional = !uniform_condition && !(node->op == LO_OP_LOAD && access->readable) &&
+                     !lo_place_is_always_used(t->body->statements, t->body->count, node);
+  t->memory[VECTOR] +=
+      copies * (spread ? vector_access_cycles(t, node, spread, conditional) : each);
   count_traffic(t, node, loops);
 }
 
-static void check_obstacles(tally *t, const lo_node *node, bool moves) {
-  lo_node plain = *node;
-  if (is_access(node) && node->when >= 0 && lo_place_is_always_used(t->statements, t->count, node))
-    plain.when = -1;
-  if (t->kernel->loop >= 0 && (moves || node->when >= 0))
-    t->obstacle |= lo_vector_obstacle(t->p->nest, &plain, t->kernel->loop) != LO_REASON_NONE;
-  /* The compiler sees to conditional integer arithmetic by itself. */
-  t->predicated |= node->when >= 0 && !is_access(node) &&
-                   (node->type->kind != LO_TYPE_INTEGER || node->op == LO_OP_DIVIDE);
+static double conversion_cycles(const tally *t, const lo_node *node, const lo_type *from) {
+  if (t->as_is || from->kind == LO_TYPE_BOOLEAN)
+    return lo_node_cycles(node);
+  double cycles =
+      node->op == LO_OP_CONVERT ? 0 : lo_node_cycles(node) * vectors_of(t, node->type->size);
+  for (int size = from->size; size < node->type->size; size *= 2)
+    cycles += t->cycles->shuffle * vectors_of(t, 2 * size);
+  for (int size = from->size; size > node->type->size; size /= 2)
+    cycles += t->cycles->narrow * vectors_of(t, size / 2);
+  return cycles;
 }
 
-static void count_statement(tally *t, const lo_statement *statement) {
+/* For all the lanes of node N of statement S, which is no access. */
+static double vector_operation_cycles(const tally *t, int s, int n) {
+  const lo_node *nodes = t->body->statements[s].nodes, *node = &nodes[n];
+  const lo_spread *spreads = t->body->spreads[s];
+  double each = lo_node_cycles(node), moving = 0;
+  for (int i = 0; i < LO_MAX_OPERANDS; i++) {
+    lo_spread operand = node->args[i] < 0 ? LO_SPREAD_NONE : spreads[node->args[i]];
+    if (operand && operand != spreads[n] && !nodes[node->args[i]].access)
+      moving +=
+          t->kernel->lanes * (operand == LO_SPREAD_VECTOR ? t->cycles->extract : t->cycles->insert);
+  }
+  if (!spreads[n] || (spreads[n] == LO_SPREAD_LANES && (!t->as_is || node->op == LO_OP_CALL)))
+    return (spreads[n] ? t->kernel->lanes : 1) * each + moving;
+  const lo_type *first = node->args[0] < 0 ? node->type : nodes[node->args[0]].type;
+  if (lo_is_conversion(node->op))
+    return conversion_cycles(t, node, first) + moving;
+  if (node->op == LO_OP_SELECT)
+    each = t->cycles->select;
+  else if (node->op == LO_OP_MUL && node->type->kind != LO_TYPE_REAL && node->type->vectorizable &&
+           !t->as_is)
+    each = t->cycles->multiply[__builtin_ctz((unsigned)node->type->size)];
+  else if (node->op == LO_OP_DIVIDE && node->type->kind != LO_TYPE_REAL && !t->as_is)
+    each *= 2;
+  else if (node->poly)
+    each += t->cycles->shuffle;
+  int size = node->op == LO_OP_TEST                ? (int)sizeof(int32_t)
+             : node->type->kind == LO_TYPE_BOOLEAN ? first->size
+                                                   : node->type->size;
+  return each * vectors_of(t, size) * (node->when < 0 ? 1 : PREDICATED_SHARE) +
+         (t->as_is ? 0 : moving);
+}
+
+/* The source skips what a condition rules out, and a branch that mostly does so is well predicted.
+   Our scalar loops do it all. */
+static double weight_of(const tally *t, const lo_node *node) {
+  if (!t->as_is)
+    return node->when < 0 ? 1 : PREDICATED_SHARE;
+  if (!node->paths || node->loop != t->kernel->loop)
+    return 1;
+  double share = 0;
+  for (size_t i = 0; i < sizeof node->paths->words / sizeof *node->paths->words; i++)
+    share += __builtin_popcountll(node->paths->words[i]);
+  share /= 1 << LO_MAX_CONDITIONS;
+  return share * share;
+}
+
+static lo_loop_set loops_that_move(const tally *t, const lo_node *node,
+                                   const lo_loop_set *of_nodes) {
+  lo_loop_set loops = node->poly ? lo_poly_loops(node->poly) : 0;
+  for (int i = 0; i <= LO_MAX_OPERANDS; i++) {
+    int operand = i < LO_MAX_OPERANDS ? node->args[i] : node->when;
+    loops |= operand >= 0 ? of_nodes[operand] : 0;
+  }
+  if (is_access(node))
+    loops |=
+        is_written(t, node->access) ? ~(lo_loop_set)0 : lo_access_loops(t->p->nest, node->access);
+  return loops;
+}
+
+static void count_statement(tally *t, int s) {
+  const lo_statement *statement = &t->body->statements[s];
+  const lo_spread *spreads = t->body->spreads[s];
   lo_loop_set *loops = LO_NEW(t->p->arena, lo_loop_set, statement->node_count);
   lo_loop_set own = t->kernel->loop < 0 ? ~(lo_loop_set)0 : LO_LOOP_BIT(t->kernel->loop);
   for (int n = 0; n < statement->node_count; n++) {
     const lo_node *node = &statement->nodes[n];
     if (node->op == LO_OP_NONE)
       continue;
-    for (int i = 0; i <= LO_MAX_OPERANDS; i++) {
-      int operand = i < LO_MAX_OPERANDS ? node->args[i] : node->when;
-      loops[n] |= operand >= 0 ? loops[operand] : 0;
-    }
-    loops[n] |= node->poly ? lo_poly_loops(node->poly) : 0;
-    if (is_access(node))
-      loops[n] |=
-          is_written(t, node->access) ? ~(lo_loop_set)0 : lo_access_loops(t->p->nest, node->access);
-    check_obstacles(t, node, (loops[n] & own) != 0);
+    loops[n] = loops_that_move(t, node, loops);
+    t->needs.predicates |= node->when >= 0 && !is_access(node) &&
+                           (node->type->kind != LO_TYPE_INTEGER || node->op == LO_OP_DIVIDE);
     if (repeats(t, node))
       continue;
-    /* The source skips what a condition rules out; our scalar loops do not. */
-    double weight = node->when < 0 ? 1 : t->pricing == LO_PRICE_AS_IS ? 0.5 : 1.5;
-    if (node->when >= 0 &&
-        (node->op == LO_OP_STORE || (is_access(node) && t->pricing != LO_PRICE_AS_IS)))
-      t->arithmetic[0] += BRANCH_CYCLES;
-    double cycles = lo_node_cycles(node) * copies_of(t, loops[n]);
+    double weight = weight_of(t, node), copies = copies_of(t, loops[n]);
+    if (node->when >= 0 && (node->op == LO_OP_STORE || (is_access(node) && !t->as_is)))
+      t->arithmetic[SCALAR] += LO_BRANCH_CYCLES;
     if (is_access(node)) {
-      count_access(t, node, weight);
+      count_access(t, node, spreads ? spreads[n] : LO_SPREAD_NONE, weight,
+                   node->when < 0 || !spreads || !spreads[node->when]);
     } else if (loops[n] & own) {
-      t->arithmetic[0] += cycles * weight + (node->op == LO_OP_SELECT ? BRANCH_CYCLES : 0);
-      t->arithmetic[1] += cycles * (node->when < 0 ? 1 : 1.5);
+      /* A scalar load or store widens or narrows its integer for nothing. */
+      bool free = node->op == LO_OP_CONVERT && node->type->kind != LO_TYPE_REAL;
+      t->arithmetic[SCALAR] += free
+                                   ? 0
+                                   : lo_node_cycles(node) * copies * weight +
+                                         (node->op == LO_OP_SELECT ? LO_BRANCH_CYCLES * weight : 0);
+      t->arithmetic[VECTOR] += spreads ? copies * vector_operation_cycles(t, s, n) : 0;
     } else {
-      t->entry += cycles;
+      t->price.entry += lo_node_cycles(node) * copies;
     }
   }
-}
-
-static double overlap(double a, double b) {
-  return fmax(a, b) + fmin(a, b) / 4;
-}
-
-/* Whether the compiler's vectorizer would be stopped by something that our run-time test removes.
- */
-static bool needs_versioning(const tally *t) {
-  const lo_nest *nest = t->p->nest;
-  int checks = 0;
-  for (int a = 0; a < nest->array_count; a++)
-    for (int b = 0; b < a; b++) {
-      bool pinned = nest->arrays[a].kind == LO_ARRAY_PINNED;
-      if (lo_nest_overlap(nest, a, b) != LO_OVERLAP_TESTED ||
-          !(t->p->users[b] & t->kernel->statements))
-        continue;
-      if (pinned && nest->region->blocks[nest->region->values[nest->arrays[a].load].block].loop ==
-                        t->kernel->loop)
-        return true;
-      checks += (t->p->users[a] & t->kernel->statements) != 0;
-    }
-  /* It cannot test a store that stays in place, nor walks through one array at different speeds. */
-  for (int i = 0; i < t->seen_count; i++)
-    for (int j = 0;
-         t->seen[i]->op == LO_OP_STORE && t->seen[i]->access->reference && j < t->seen_count; j++) {
-      const lo_node *store = t->seen[i], *other = t->seen[j];
-      /* The lifter may have moved a scalar accumulator into memory. */
-      if (!is_access(other) || !other->access->reference || store->source->op != LO_OP_STORE)
-        continue;
-      int64_t stride = stride_in(t, store, t->kernel->loop),
-              its = stride_in(t, other, t->kernel->loop);
-      if (other->access->array == store->access->array
-              ? its && its != stride
-              : !stride && lo_nest_overlap(nest, store->access->array, other->access->array) ==
-                               LO_OVERLAP_TESTED)
-        return true;
-    }
-  return checks > nest->region->target.alias_checks || nest->loops[t->kernel->loop].wrap_assumed;
 }
 
 /* The compiler has single instructions for sums of products and differences of small integers. */
@@ -312,85 +329,102 @@ static bool sums_narrow_integers(const tally *t) {
   return narrow;
 }
 
-/* Whether each statement is a sum that lies next to another, as the parts of a complex number do.
-   The compiler computes those two at a time even in a scalar loop. */
-static bool sums_in_pairs(const tally *t) {
-  for (int s = 0; s < t->count; s++) {
-    const lo_node *store = lo_statement_store(&t->statements[s]);
-    bool paired = false;
-    int64_t gap = 0;
-    for (int other = 0; other < t->count; other++) {
-      const lo_access *next = lo_statement_store(&t->statements[other])->access;
-      paired |= next->array == store->access->array &&
-                lo_poly_gap(next->offset, store->access->offset, &gap) &&
-                llabs(gap) == store->type->size;
+/* The compiler computes neighbours that are stored side by side in one vector, even in a scalar
+   loop, at the cost of some shuffles. */
+static double share_after_packing(const tally *t) {
+  const double shuffling = 1.2;
+  int least = t->p->nest->region->target.vector_bytes;
+  for (int s = 0; s < t->body->count; s++) {
+    const lo_node *store = lo_statement_store(&t->body->statements[s]);
+    if (store->op != LO_OP_STORE || !store->access->reference)
+      continue;
+    int group = store->when < 0 ? group_size(t, store) : 1,
+        lanes = t->p->nest->region->target.vector_bytes / store->type->size;
+    least = group < least ? group : least;
+    least = lanes < least ? lanes : least;
+  }
+  return least > 1 && least < t->p->nest->region->target.vector_bytes ? shuffling / least : 1;
+}
+
+/* Several accumulators hide the latency of a reduction. */
+static int choose_unroll(const tally *t, const lo_price *price) {
+  int unroll = 1;
+  while (!t->as_is && unroll < MOST_UNROLL && price->vector_latency > price->vector_work * unroll &&
+         2 * unroll * t->accumulators <= MOST_ACCUMULATORS &&
+         2 * unroll * price->lanes <= t->kernel->safe_lanes)
+    unroll *= 2;
+  return unroll;
+}
+
+static void price_reductions(const tally *t, lo_price *price) {
+  LO_EACH (s, t->kernel->reductions) {
+    const lo_statement *statement = &t->p->nest->statements[s];
+    const lo_node *store = lo_statement_store(statement);
+    double chained = copies_of(t, ~lo_access_loops(t->p->nest, store->access));
+    double latency =
+        lo_path_latency(t->p, statement, lo_find_reduction(t->p->nest, statement).load);
+    price->vector_latency = fmax(price->vector_latency, latency * chained);
+  }
+  if (t->kernel->reductions)
+    price->combining = t->accumulators * (log2(price->lanes) + 1) * (1 + t->cycles->shuffle);
+  price->unroll = choose_unroll(t, price);
+}
+
+static lo_price price_of(tally *t, const lo_shape *shape) {
+  const lo_plan *kernel = t->kernel;
+  for (int s = 0; s < t->body->count; s++)
+    for (int n = 0; n < t->body->statements[s].node_count; n++) {
+      const lo_node *node = &t->body->statements[s].nodes[n];
+      if (is_access(node) && node->type->size > t->widest_access)
+        t->widest_access = node->type->size;
     }
-    if (!paired || store->when >= 0 || !store->access->reference ||
-        stride_in(t, store, t->kernel->loop))
-      return false;
+  for (int s = 0; s < t->body->count; s++)
+    count_statement(t, s);
+  double work[2];
+  for (int kind = SCALAR; kind <= VECTOR; kind++) {
+    double spills =
+        fmax(t->held[kind] - (t->p->nest->region->target.vector_registers - SPARE_REGISTERS), 0);
+    work[kind] = lo_overlapped(t->arithmetic[kind], t->memory[kind] + spills * LO_LOAD_CYCLES);
   }
-  return !needs_versioning(t);
+  lo_price price = t->price;
+  price.work = work[SCALAR] * (t->as_is && kernel->loop >= 0 ? share_after_packing(t) : 1) +
+               LO_COUNTING_CYCLES;
+  price.vector_work =
+      work[VECTOR] *
+          (t->as_is && kernel->loop >= 0 && sums_narrow_integers(t) ? NARROW_SUM_SHARE : 1) +
+      LO_COUNTING_CYCLES + (shape->stalls ? LO_STALL_CYCLES : 0);
+  price.latency = t->as_is ? shape->forwarded_latency : shape->latency;
+  price.lanes = kernel->lanes;
+  price.stages = 1;
+  for (int bytes = kernel->vector_bytes; bytes > LO_LEAST_VECTOR_BYTES; bytes /= 2)
+    price.stages++;
+  if (kernel->loop >= 0 && (t->scope.stripped & ~t->scope.along & LO_LOOP_BIT(kernel->loop)))
+    price.strip = LO_SHORT_STRIP;
+  price_reductions(t, &price);
+  double ragged = copies_of(t, kernel->ragged);
+  price.entry += (ragged - 1) * (LO_EDGE_CYCLES + price.entry / ragged + price.work / 2);
+  return price;
 }
 
-static bool may_vectorize(const tally *t, const lo_shape *shape) {
-  if (t->kernel->loop < 0 || t->lanes == 1 || shape->sequential || t->obstacle)
-    return false;
-  if (t->masked && shape->stalls && !t->p->policy.ignore_cost)
-    return false; /* a masked store hands nothing on to a load, which waits until it is done */
-  if (t->pricing == LO_PRICE_AS_IS)
-    return shape->forward && !t->predicated && !needs_versioning(t);
-  return !(t->p->policy.scalar_loops & LO_LOOP_BIT(t->kernel->loop)) &&
-         (!t->predicated || (t->p->policy.transforms & LO_TRANSFORM_BIT(PREDICATE)));
-}
-
-void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_shape *shape,
-              lo_pricing pricing) {
-  const lo_nest *nest = p->nest;
-  tally t = {.p = p,
-             .kernel = kernel,
-             .pricing = pricing,
-             .scope = scope,
-             .statements = LO_NEW(p->arena, lo_statement, __builtin_popcountll(kernel->statements)),
-             .lanes = lo_vector_lanes(nest, kernel->statements)};
-  LO_EACH (s, kernel->statements) {
-    const lo_statement *statement = &nest->statements[s];
-    t.statements[t.count++] =
-        kernel->within.count
-            ? lo_statement_within(nest, statement,
-                                  lo_domain_meet(p->arena, statement->domain, kernel->within))
-            : *statement;
+lo_needs lo_price_kernel(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_body *body,
+                         const lo_shape *shape, lo_pricing pricing) {
+  const tally start = {.p = p,
+                       .kernel = kernel,
+                       .body = body,
+                       .cycles = lo_vector_cycles_of(&p->nest->region->target),
+                       .scope = scope,
+                       .as_is = pricing == LO_PRICE_AS_IS,
+                       .tiled = pricing == LO_PRICE_TILED};
+  tally t = start;
+  kernel->single = kernel->price = price_of(&t, shape);
+  kernel->unroll = kernel->price.unroll;
+  if (kernel->jam_count) {
+    lo_plan one_copy = *kernel;
+    one_copy.jam_count = 0;
+    tally alone = start;
+    alone.kernel = &one_copy;
+    kernel->single = price_of(&alone, shape);
+    kernel->single.stages = kernel->single.unroll = 1;
   }
-  for (int s = 0; s < t.count; s++)
-    count_statement(&t, &t.statements[s]);
-
-  double all_trips = kernel->loop < 0 ? 1 : lo_trips(p, scope, kernel->loop), trips = all_trips;
-  if (kernel->loop >= 0 && (scope.stripped & ~scope.along & LO_LOOP_BIT(kernel->loop)))
-    trips = fmin(trips, LO_SHORT_STRIP);
-  double spills =
-      fmax(t.held - (nest->region->target.vector_registers - SPARE_REGISTERS), 0) * LOAD_CYCLES;
-  double work = overlap(t.arithmetic[0], t.memory[0] + spills);
-  if (pricing == LO_PRICE_AS_IS && kernel->loop >= 0 && t.lanes > 1 && sums_in_pairs(&t))
-    work *= PAIRED_SHARE;
-  double each = overlap(work + 0.3, t.traffic);
-  double latency = shape->latency * fmin(trips / WINDOW_ITERATIONS, 1);
-  each = overlap(each, latency);
-  kernel->cost = t.entry + (trips > 1 ? 3 : 0) + trips * each;
-
-  if (may_vectorize(&t, shape) && trips >= t.lanes) {
-    double vector =
-        overlap(t.arithmetic[1], t.memory[1] + spills) + 0.3 + (shape->stalls ? STALL_CYCLES : 0);
-    vector /= sums_narrow_integers(&t) ? 3 : 1;
-    double left_over =
-        lo_has_constant_trips(p, kernel->loop) ? fmod(trips, t.lanes) : t.lanes / 4.0;
-    double cost = 2 * t.entry + 8 + left_over * each + trips * overlap(vector / t.lanes, t.traffic);
-    /* Where the two are close, vectors leave the processor more room to run ahead. */
-    kernel->vector = cost < kernel->cost * 1.1 || p->policy.ignore_cost;
-    kernel->cost = kernel->vector ? fmin(cost, kernel->cost) : kernel->cost;
-    kernel->masked = kernel->vector && t.masked;
-    kernel->applied |= kernel->vector && t.predicated ? LO_TRANSFORM_BIT(PREDICATE) : 0;
-  }
-  double ragged = copies_of(&t, kernel->ragged);
-  kernel->cost += (ragged - 1) * (EDGE_CYCLES + t.entry / ragged + each / 2);
-  /* Copies cost compile time and space, and leave more iterations over. */
-  kernel->cost *= all_trips / trips * (1 + copies_of(&t, ~(lo_loop_set)0) / 100);
+  return t.needs;
 }

@@ -5,154 +5,35 @@
          a[i] = b[i-1] + c[i];            for (i) a[i] = b[i-1] + c[i];
          b[i] = b[i+1] - e[i];
        }                                  in one loop, the load would wait for the store */
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
+#include "cycles.h"
 
-#include "planner.h"
+#define COPY_SURCHARGE 0.01
 
 enum { MAX_PIECES = 5, CACHED_TRIPS = 1024 };
 /* In longer strips, each loop would wait for memory while the other loops' arrays stand idle. */
 enum { STRIP_VECTORS = 16, LEAST_STRIP = 128 };
-/* A store is still on its way for this many vectors. */
-enum { STORE_QUEUE = 8, FORWARDING_LATENCY = 4 };
 
-static const lo_node *end_of(const lo_planner *p, const lo_dependence *d, bool sink) {
-  return &p->nest->statements[sink ? d->to : d->from].nodes[sink ? d->sink : d->source];
+/* A short distance may leave room for narrower vectors. */
+static lo_shape choose_lanes(const lo_planner *p, lo_plan *kernel, const lo_body *body,
+                             lo_graph graph) {
+  for (int bytes = body->vector_bytes;; bytes /= 2) {
+    kernel->vector_bytes = bytes;
+    kernel->lanes = body->narrowest && bytes ? bytes / body->narrowest : 1;
+    lo_shape shape = lo_find_shape(p, kernel->statements, kernel->loop, graph, kernel->lanes);
+    if (!shape.sequential || bytes <= LO_LEAST_VECTOR_BYTES || kernel->lanes == 1)
+      return shape;
+  }
 }
 
-static bool at_fixed_place(const lo_planner *p, const lo_dependence *d, int loop) {
-  const lo_access *to = end_of(p, d, true)->access;
-  return lo_access_same(end_of(p, d, false)->access, to) &&
-         !(lo_access_loops(p->nest, to) & LO_LOOP_BIT(loop));
-}
-
-static bool is_unconditional(const lo_statement *statement) {
-  for (int n = 0; n < statement->node_count; n++)
-    if (statement->nodes[n].op != LO_OP_NONE &&
-        (statement->nodes[n].when >= 0 || statement->nodes[n].op == LO_OP_SELECT))
-      return false;
-  return true;
-}
-
-/* Whether a statement can run in vectors despite this dependence on itself. */
-static bool is_harmless(const lo_planner *p, const lo_dependence *d, int loop) {
-  const lo_statement *statement = &p->nest->statements[d->to];
-  if (d->kind == LO_DEPENDENCE_ANTI)
-    return true;
-  if (!at_fixed_place(p, d, loop))
+static bool may_use_vectors(const lo_planner *p, const lo_plan *kernel, const lo_shape *shape,
+                            lo_needs needs) {
+  unsigned allowed = p->policy.transforms;
+  if (kernel->lanes == 1 || shape->sequential || !(allowed & LO_TRANSFORM_BIT(WIDEN)))
     return false;
-  if (d->kind == LO_DEPENDENCE_OUTPUT)
-    return lo_statement_store(statement)->when < 0;
-  return is_unconditional(statement) &&
-         lo_classify_cycle(p->nest, statement, d->sink) == LO_REASON_REDUCTION;
-}
-
-/* The compiler keeps the last value of a recurrence in a register, unless another store of the
-   loop might overwrite it for all that it knows. */
-static bool goes_through_memory(const lo_planner *p, const lo_dependence *d, int loop,
-                                lo_statement_set statements) {
-  const lo_access *access = end_of(p, d, true)->access;
-  if (!access->reference || at_fixed_place(p, d, loop))
-    return false;
-  LO_EACH (s, statements)
-    if (lo_nest_overlap(p->nest, access->array,
-                        lo_statement_store(&p->nest->statements[s])->access->array) ==
-        LO_OVERLAP_TESTED)
-      return true;
-  return d->distance > 1;
-}
-
-static double cycle_latency(const lo_planner *p, lo_statement_set statements,
-                            lo_statement_set members, int loop, lo_graph graph) {
-  double longest[LO_MAX_STATEMENTS] = {0}, sum = 0;
-  int64_t distance = 0;
-  for (int i = 0; i < graph.count; i++) {
-    const lo_dependence *d = &graph.items[i];
-    if (d->kind != LO_DEPENDENCE_TRUE || d->doubt || !(members >> d->from & 1) ||
-        !(members >> d->to & 1) || (d->carrier != loop && d->carrier >= 0))
-      continue;
-    double latency = lo_path_latency(p, &p->nest->statements[d->to], d->sink);
-    if (d->carrier == loop) {
-      if (!d->constant && !at_fixed_place(p, d, loop))
-        continue; /* it holds between few iterations */
-      latency += goes_through_memory(p, d, loop, statements) ? FORWARDING_LATENCY : 0;
-      distance = distance && distance < d->distance ? distance : d->distance;
-    }
-    longest[d->to] = latency > longest[d->to] ? latency : longest[d->to];
-  }
-  LO_EACH (s, members)
-    sum += longest[s];
-  return distance ? sum / (double)distance : 0;
-}
-
-/* Whether T stores the element after that of S, in an iteration that steps over both. */
-static bool stores_next_to(const lo_planner *p, int s, int t, int loop) {
-  const lo_node *first = lo_statement_store(&p->nest->statements[s]);
-  const lo_access *a = first->access, *b = lo_statement_store(&p->nest->statements[t])->access;
-  int64_t gap = 0;
-  return a->array == b->array && lo_poly_gap(b->offset, a->offset, &gap) &&
-         gap == first->type->size &&
-         llabs(lo_poly_at(lo_poly_coefficient(p->arena, a->offset, LO_COUNTER(loop)), 0)) > gap;
-}
-
-/* The components in topological order.  Stores that lie side by side, as the parts of a complex
-   number do, stay together if they can, since only together do they fill vectors. */
-static int order_components(const lo_planner *p, const lo_statement_set *successors,
-                            lo_statement_set statements, int loop, lo_statement_set *components) {
-  lo_statement_set tied[LO_MAX_STATEMENTS], groups[LO_MAX_STATEMENTS];
-  memcpy(tied, successors, sizeof tied);
-  bool any = false;
-  LO_EACH (s, loop < 0 ? 0 : statements)
-    LO_EACH (t, statements & ~LO_STATEMENT_BIT(s))
-      if (stores_next_to(p, s, t, loop)) {
-        tied[s] |= LO_STATEMENT_BIT(t);
-        tied[t] |= LO_STATEMENT_BIT(s);
-        any = true;
-      }
-  if (!any)
-    return lo_components(successors, statements, components);
-  int count = 0, group_count = lo_components(tied, statements, groups);
-  for (int g = 0; g < group_count; g++)
-    count += lo_components(successors, groups[g], components + count);
-  return count;
-}
-
-lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph) {
-  lo_shape shape = {.forward = true, .safe_lanes = INT_MAX};
-  lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, flows[LO_MAX_STATEMENTS] = {0};
-  int lanes = lo_vector_lanes(p->nest, statements);
-  for (int i = 0; i < graph.count; i++) {
-    const lo_dependence *d = &graph.items[i];
-    if (d->kind == LO_DEPENDENCE_TRUE && (d->carrier == loop || d->carrier < 0))
-      flows[d->from] |= LO_STATEMENT_BIT(d->to);
-    if (d->carrier != loop && d->carrier >= 0) {
-      /* Carried by a jammed loop: from one copy to a later one, and so forwards. */
-      shape.stalls |= d->kind == LO_DEPENDENCE_TRUE && (d->less & LO_LOOP_BIT(loop));
-      continue;
-    }
-    bool carried = loop >= 0 && d->carrier == loop;
-    if (carried && d->kind == LO_DEPENDENCE_TRUE && d->constant && d->distance % lanes)
-      shape.stalls |= d->distance < (int64_t)STORE_QUEUE * lanes;
-    if (carried && d->distance >= lanes && lanes > 1) {
-      shape.safe_lanes = d->distance < shape.safe_lanes ? (int)d->distance : shape.safe_lanes;
-    } else if (d->from == d->to) {
-      shape.sequential |= !is_harmless(p, d, loop);
-    } else {
-      successors[d->from] |= LO_STATEMENT_BIT(d->to);
-      shape.forward &= d->from < d->to;
-    }
-  }
-  lo_statement_set cycles[LO_MAX_STATEMENTS];
-  for (int i = lo_components(flows, statements, cycles) - 1; loop >= 0 && i >= 0; i--) {
-    double latency = cycle_latency(p, statements, cycles[i], loop, graph);
-    shape.latency = latency > shape.latency ? latency : shape.latency;
-  }
-  shape.component_count = shape.forward
-                              ? lo_components(successors, statements, shape.components)
-                              : order_components(p, successors, statements, loop, shape.components);
-  shape.sequential |= shape.component_count < __builtin_popcountll(statements);
-  return shape;
+  if (needs.masks && shape->stalls && !p->policy.ignore_cost)
+    return false; /* a masked store hands nothing on to a load, which waits until it is done */
+  return (shape->forward || (allowed & LO_TRANSFORM_BIT(REORDER))) &&
+         (!needs.predicates || (allowed & LO_TRANSFORM_BIT(PREDICATE)));
 }
 
 const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
@@ -164,12 +45,33 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
     if (d->carrier != kernel.loop || !(scope.done & ~d->equal))
       *LO_APPEND(p->arena, own.items, own.count) = *d;
   }
-  lo_shape shape = lo_find_shape(p, kernel.statements, kernel.loop, own);
-  shape.sequential |= !shape.forward && !(p->policy.transforms & LO_TRANSFORM_BIT(REORDER));
+  lo_body body = lo_find_body(p, &kernel);
+  lo_shape shape = choose_lanes(p, &kernel, &body, own);
   kernel.kind = LO_PLAN_KERNEL;
   kernel.safe_lanes = shape.safe_lanes;
   kernel.stalls = shape.stalls;
-  lo_price(p, scope, &kernel, &shape, pricing);
+  kernel.reductions = shape.sequential ? 0 : shape.reductions;
+  lo_needs needs = lo_price_kernel(p, scope, &kernel, &body, &shape, pricing);
+
+  double trips = kernel.loop < 0 ? 1 : lo_trips(p, scope, kernel.loop);
+  bool exact = kernel.loop < 0 || lo_has_constant_trips(p, kernel.loop);
+  double scalar = lo_loop_cycles(&kernel.price, false, trips, exact, false);
+  double vector = lo_loop_cycles(&kernel.price, true, trips, exact, false);
+  kernel.once = trips <= 1;
+  kernel.vector = may_use_vectors(p, &kernel, &shape, needs) &&
+                  trips >= kernel.lanes >> (kernel.price.stages - 1) &&
+                  (vector < scalar || p->policy.ignore_cost);
+  kernel.masked = kernel.vector && needs.masks;
+  kernel.reductions = kernel.vector ? kernel.reductions : 0;
+  kernel.cost = kernel.vector && vector < scalar ? vector : scalar;
+  if (kernel.vector)
+    kernel.applied |=
+        LO_TRANSFORM_BIT(WIDEN) | (needs.predicates ? LO_TRANSFORM_BIT(PREDICATE) : 0);
+  int copies = 1;
+  /* Copies cost compile time and space, and leave more iterations over. */
+  for (int j = 0; j < kernel.jam_count; j++)
+    copies *= kernel.jams[j].factor;
+  kernel.cost *= 1 + COPY_SURCHARGE * copies;
 
   int *order = LO_NEW(p->arena, int, __builtin_popcountll(kernel.statements));
   bool reordered = kernel.vector && !shape.forward;
@@ -177,10 +79,6 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
     LO_EACH (s, reordered ? shape.components[i] : kernel.statements)
       order[kernel.statement_count++] = s;
   kernel.order = order;
-  for (int i = 0; kernel.vector && i < own.count; i++)
-    if (own.items[i].kind == LO_DEPENDENCE_TRUE && own.items[i].carrier == kernel.loop &&
-        at_fixed_place(p, &own.items[i], kernel.loop))
-      kernel.reductions |= LO_STATEMENT_BIT(own.items[i].to);
   kernel.applied |= reordered ? LO_TRANSFORM_BIT(REORDER) : 0;
   return lo_copy(p->arena, &kernel, 1, sizeof kernel);
 }
@@ -229,7 +127,7 @@ static const lo_plan *several_loops(const range *r) {
   lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, parts[LO_MAX_STATEMENTS];
   for (int i = 0; i < r->graph.count; i++)
     successors[r->graph.items[i].from] |= LO_STATEMENT_BIT(r->graph.items[i].to);
-  int count = order_components(p, successors, r->scope.statements, r->loop, parts);
+  int count = lo_order_components(p, successors, r->scope.statements, r->loop, parts);
   bool may_buffer = !r->within.count && (p->policy.transforms & LO_TRANSFORM_BIT(EXPAND));
 
   /* last[i] is the last loop of the best plan for the first i parts, and before[i] its start. */
@@ -306,7 +204,7 @@ static lo_poly_list find_cuts(const range *r) {
   /* Two subscripts that move at different speeds meet once. */
   for (int i = 0; i < r->graph.count; i++) {
     const lo_dependence *d = &r->graph.items[i];
-    const lo_access *a = end_of(p, d, false)->access, *b = end_of(p, d, true)->access;
+    const lo_access *a = lo_end_of(p, d, false)->access, *b = lo_end_of(p, d, true)->access;
     if (d->carrier != r->loop || d->kind != LO_DEPENDENCE_TRUE || a->array != b->array ||
         !a->subscripted || !b->subscripted)
       continue;
@@ -368,9 +266,12 @@ static const lo_plan *plan_pieces(const range *r) {
                                             : plan_range(&piece)); /* just made */
     inner->peeled = slivers[i];
     inner->vector &= !slivers[i];
+    inner->reductions = slivers[i] ? 0 : inner->reductions;
+    inner->applied &= slivers[i] ? ~(LO_TRANSFORM_BIT(WIDEN) | LO_TRANSFORM_BIT(PREDICATE)) : ~0U;
     lo_plan *plan = lo_wrap(p, LO_PLAN_PIECE, r->loop, inner);
     plan->within = pieces[i];
-    plan->cost = plan->cost / (slivers[i] ? p->trips[r->loop] : long_count) + 10;
+    plan->shares = slivers[i] ? 0 : long_count;
+    plan->cost = plan->cost / (slivers[i] ? p->trips[r->loop] : long_count) + LO_PIECE_CYCLES;
     children[i] = plan;
   }
   return lo_sequence(p, children, count, LO_TRANSFORM_BIT(SPLIT_RANGE));

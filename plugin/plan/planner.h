@@ -42,11 +42,13 @@ typedef struct lo_planner {
 typedef struct lo_shape {
   lo_statement_set components[LO_MAX_STATEMENTS];
   int component_count;
-  bool forward;    /* every near dependence follows the order of the source */
-  bool sequential; /* some cycle forbids vectors */
-  bool stalls;     /* a vector load would straddle a store just made */
-  double latency;  /* cycles from one iteration to the next along the slowest recurrence */
+  bool forward;             /* every near dependence follows the order of the source */
+  bool sequential;          /* some cycle forbids vectors */
+  bool stalls;              /* a vector load would straddle a store just made */
+  double latency;           /* cycles from one iteration to the next along the slowest recurrence */
+  double forwarded_latency; /* ... if the last value stored stays in a register */
   int safe_lanes;
+  lo_statement_set reductions;
 } lo_shape;
 
 typedef enum lo_pricing {
@@ -54,6 +56,10 @@ typedef enum lo_pricing {
   LO_PRICE_PLANNED,
   LO_PRICE_TILED
 } lo_pricing;
+
+static inline const lo_node *lo_end_of(const lo_planner *p, const lo_dependence *d, bool sink) {
+  return &p->nest->statements[sink ? d->to : d->from].nodes[sink ? d->sink : d->source];
+}
 
 /* planner.c */
 void lo_start_planner(lo_planner *p, const lo_nest *nest, lo_policy policy);
@@ -96,17 +102,70 @@ const lo_plan *lo_plan_scope(lo_planner *p, lo_scope scope);
 /* band.c: SCOPE's statements all have the two or three LOOPS left. */
 const lo_plan *lo_plan_band(lo_planner *p, lo_scope scope, lo_loop_set loops);
 
+/* shape.c.  Dependences that span LANES iterations or more do not hold vectors back. */
+lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph,
+                       int lanes);
+/* The components in topological order, with stores that lie side by side together if they can be.
+ */
+int lo_order_components(const lo_planner *p, const lo_statement_set *successors,
+                        lo_statement_set statements, int loop, lo_statement_set *components);
+
 /* innermost.c */
-lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph);
-/* Give KERNEL, whose statements, loop, jams, domain and graph are set, its order and its price. */
+
+/* Give KERNEL, whose statements, loop, jams, domain and graph are set, its lanes, order and price.
+ */
 const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
                               lo_pricing pricing);
 const lo_plan *lo_plan_innermost(lo_planner *p, lo_scope scope, int loop);
 
-/* cost.c: set KERNEL's cost and whether it is a vector loop. */
-void lo_price(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_shape *shape,
-              lo_pricing pricing);
-double lo_node_cycles(const lo_node *node);
-double lo_path_latency(const lo_planner *p, const lo_statement *statement, int load);
+/* estimate.c */
+typedef struct lo_sizes {
+  double trips[LO_MAX_LOOPS];
+  lo_loop_set exact;       /* the others are averages or guesses */
+  lo_loop_set short_loops; /* so short that their rows share cache lines */
+} lo_sizes;
+
+/* The nest as the compiler would treat it. */
+typedef struct lo_original {
+  const lo_nest *nest;
+  lo_price prices[LO_MAX_LOOPS]; /* of each loop's own statements */
+  lo_loop_set innermost;
+  lo_loop_set likely, sure; /* the loops that it may vectorize, and those that it will */
+} lo_original;
+
+static inline double lo_overlapped(double a, double b) {
+  return a > b ? a + b / 4 : b + a / 4;
+}
+
+double lo_loop_cycles(const lo_price *price, bool vector, double trips, bool exact, bool cached);
+lo_sizes lo_usual_sizes(const lo_planner *p);
+lo_race lo_run_race(const lo_original *original, const lo_choice *choice, const lo_sizes *sizes);
+double lo_gain(const lo_race *race, lo_loop_set vectorized);
+
+/* original.c */
+lo_original lo_price_original(const lo_planner *p);
+
+/* sizes.c: set CHOICE's size tests and the race at the least sizes. */
+void lo_find_size_tests(const lo_planner *p, const lo_original *original, lo_loop_set vectorized,
+                        lo_choice *choice);
+
+/* The statements of a kernel, with the tests folded that its range decides. */
+typedef struct lo_body {
+  lo_statement *statements;
+  const lo_spread **spreads; /* for each; NULL outside a loop */
+  int count;
+  int narrowest;    /* the least size of a value in vectors, or 0 */
+  int vector_bytes; /* the widest vectors that the target has for them */
+} lo_body;
+
+/* widths.c */
+lo_body lo_find_body(const lo_planner *p, const lo_plan *kernel);
+/* What a kernel needs in order to be a vector loop. */
+typedef struct lo_needs {
+  bool predicates, masks;
+} lo_needs;
+/* cost.c: set the prices of KERNEL, which has its statements, jams, lanes and reductions. */
+lo_needs lo_price_kernel(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_body *body,
+                         const lo_shape *shape, lo_pricing pricing);
 
 #endif

@@ -81,6 +81,7 @@ static const lo_plan *keep_together(lo_planner *p, lo_scope scope) {
     inner.done |= LO_LOOP_BIT(loop);
     lo_plan *plan = lo_wrap(p, LO_PLAN_LOOP, loop, lo_plan_scope(p, inner));
     if (plan) {
+      plan->once = lo_trips(p, scope, loop) <= 1;
       plan->cost = (plan->cost + 1) * lo_trips(p, scope, loop);
       plan->applied |= lo_interchange_for(p, scope, loop);
     }

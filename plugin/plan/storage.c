@@ -38,5 +38,6 @@ lo_storage *lo_assign_storage(const lo_planner *p, const lo_plan *plan) {
       cells *= storage[a].sizes[loop] ? storage[a].sizes[loop] : 1;
     total += cells > 1 ? cells * nest->arrays[a].type->size : 0;
   }
-  return total <= LO_MAX_STACK_BYTES ? storage : NULL;
+  return total <= (p->policy.buffer_bytes ? p->policy.buffer_bytes : LO_MAX_STACK_BYTES) ? storage
+                                                                                         : NULL;
 }

@@ -313,12 +313,11 @@ static const char *changes_text(lo_arena *arena, unsigned applied) {
 
 static const char *outcome_text(const lo_loop_report *loop) {
   static const char *const outcomes[][2] = {
-      [LO_VECTORIZED_UNKNOWN] = {"GCC replaced the loop before it came to vectorize",
-                                 "GCC replaced the new loops before it came to vectorize"},
-      [LO_VECTORIZED_NO] = {"GCC did not vectorize the loop", "GCC did not vectorize the result"},
+      [LO_VECTORIZED_UNKNOWN] = {"GCC replaced the loop before it came to vectorize", NULL},
+      [LO_VECTORIZED_NO] = {"GCC did not vectorize the loop", "the new code is scalar"},
       [LO_VECTORIZED_PARTLY] = {"GCC vectorized part of the loop",
-                                "GCC vectorized part of the result"},
-      [LO_VECTORIZED_YES] = {"GCC vectorized the loop", "GCC vectorized the result"}};
+                                "part of the new code runs in vectors"},
+      [LO_VECTORIZED_YES] = {"GCC vectorized the loop", "the new code runs in vectors"}};
   if (loop->versions_differ)
     return "GCC made several versions of the loop, and vectorized only some";
   if (loop->vectorized == LO_VECTORIZED_PARTLY && !loop->applied)
@@ -327,7 +326,7 @@ static const char *outcome_text(const lo_loop_report *loop) {
 }
 
 static bool has_outcome(const lo_loop_report *loop) {
-  return loop->watched_count && (loop->innermost || loop->after_count);
+  return loop->place && (loop->innermost || loop->after_count);
 }
 
 /* Whether the loop's reason says more than the verdict and the components do. */

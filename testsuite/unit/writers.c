@@ -41,15 +41,13 @@ static void add_statement(lo_loop_report *loop, const char *text) {
 static lo_loop_report example(void) {
   static int first[] = {1};
   static int cycle[] = {0, 2};
-  static lo_watched_loop watched;
   lo_loop_report loop = {.position = at(4, 3),
                          .depth = 1,
                          .innermost = true,
                          .index = "i",
                          .text = "for (i=1;i<199;i++)",
                          .reason = LO_REASON_RECURRENCE,
-                         .watched = &watched,
-                         .watched_count = 1,
+                         .place = 1,
                          .vectorized = LO_VECTORIZED_NO};
   add_statement(&loop, "x[i]=y[i-1]+z[i-1]+7;");
   add_statement(&loop, "y[i]=(z[i]+y[i+1])/4;");

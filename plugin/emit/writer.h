@@ -1,0 +1,48 @@
+/* What the parts that write an innermost loop share. */
+#ifndef LOOPOPT_WRITER_H
+#define LOOPOPT_WRITER_H
+
+#include "places.h"
+#include "wide.h"
+
+typedef struct lo_writer {
+  lo_emitter *e;
+  const lo_plan *kernel;
+  lo_places places;
+  int counter;     /* the loop's symbol, or 0 */
+  lo_stream *body; /* where accesses go that cannot be hoisted */
+  lo_stream loads; /* the vectors loaded since the last store */
+} lo_writer;
+
+/* A load or store as a statement asks for it. */
+typedef struct lo_request {
+  const lo_place *place;
+  const lo_node *node;
+  int address; /* if that is computed from data */
+  int when;
+  bool by_lanes; /* its users want scalars */
+} lo_request;
+
+/* addresses.c */
+/* The register of a variable, or the pointer to its buffer. */
+int lo_home(lo_emitter *e, int array, bool in_register);
+/* The part of PLACE's address that does not move with the counter. */
+int lo_fixed_pointer(lo_writer *w, const lo_place *place, int lane);
+/* The scalar access that one lane makes; outside vector loops, lane 0. */
+lo_instruction lo_access_in_lane(lo_writer *w, const lo_request *request, lo_op op, int lane);
+/* Whether PLACE moves by a constant number of its elements; if so, which. */
+bool lo_moves_by_elements(const lo_writer *w, const lo_place *place, int64_t *elements);
+
+/* interleave.c.  The first two give NULL and false if the place is not of their kind. */
+const int *lo_load_interleaved(lo_writer *w, const lo_request *request);
+bool lo_is_stored_interleaved(const lo_writer *w, const lo_place *place);
+void lo_store_deferred(lo_writer *w);
+
+/* vector_access.c: an access that differs from lane to lane. */
+int lo_load_wide(lo_writer *w, const lo_request *request);
+void lo_store_wide(lo_writer *w, const lo_request *request, int value);
+
+/* statement.c */
+void lo_emit_run(lo_writer *w, const lo_run *run);
+
+#endif

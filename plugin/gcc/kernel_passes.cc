@@ -1,0 +1,61 @@
+// Spares the new functions the passes that they do not need.  Their code is already in vectors,
+// with its addresses formed and its common values shared, and GCC's optimizers could only find
+// their own faults in it.  It raises no warning either: the source has been warned of by itself.
+#include "compat.h"
+#include "unit.h"
+
+namespace loopopt {
+namespace {
+
+std::set<unsigned> kernels;      // by DECL_UID
+std::set<opt_pass *> optimizers; // the passes on GIMPLE that -O0 would not run
+std::set<std::string> have_run;  // on the current function
+bool compiling_kernel, warnings_were_off;
+
+bool is_among(const char *name, std::initializer_list<const char *> names) {
+  return std::any_of(names.begin(), names.end(),
+                     [&](const char *other) { return strcmp(name, other) == 0; });
+}
+
+bool is_needed(opt_pass *pass) {
+  if (pass->type == RTL_PASS)
+    return !is_among(pass->name, {"rtl pre", "hoist", "cprop", "cse_local", "cse2", "dse1", "dse2",
+                                  "gcse2", "store_motion", "postreload"});
+  if (strcmp(pass->name, "*all_optimizations") == 0)
+    for (opt_pass *inner = pass->sub; inner; inner = inner->next)
+      optimizers.insert(inner);
+  if (!optimizers.count(pass) || pass->properties_provided)
+    return true;
+  if (is_among(pass->name, {"dce", "lim"}))
+    return have_run.insert(pass->name).second;
+  return is_among(pass->name,
+                  {"*remove_cgraph_callee_edges", "widening_mul", "sincos", "powcabs", "recip"});
+}
+
+} // namespace
+
+void spare_passes(tree decl) {
+  kernels.insert(DECL_UID(decl));
+}
+
+void register_kernel_passes() {
+  auto start = [](void *, void *) {
+    compiling_kernel = kernels.erase(DECL_UID(current_function_decl));
+    have_run.clear();
+    if (compiling_kernel)
+      warnings_were_off = std::exchange(warnings_inhibited(), true);
+  };
+  auto end = [](void *, void *) {
+    if (std::exchange(compiling_kernel, false))
+      warnings_inhibited() = warnings_were_off;
+  };
+  auto gate = [](void *runs, void *) {
+    if (compiling_kernel && *static_cast<bool *>(runs))
+      *static_cast<bool *>(runs) = is_needed(current_pass);
+  };
+  register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_START, start, nullptr);
+  register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_END, end, nullptr);
+  register_callback(unit.plugin_name, PLUGIN_OVERRIDE_GATE, gate, nullptr);
+}
+
+} // namespace loopopt

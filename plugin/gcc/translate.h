@@ -1,0 +1,83 @@
+// The core's instructions as GIMPLE in the current function.  Include compat.h first.
+#ifndef LOOPOPT_TRANSLATE_H
+#define LOOPOPT_TRANSLATE_H
+
+#include "nests.h"
+
+namespace loopopt {
+
+// Appends statements to a block.
+class builder {
+public:
+  basic_block block = nullptr;
+  location_t here = UNKNOWN_LOCATION;
+
+  void append(gimple *statement) const;
+  // A name for VALUE, or for the result of an operation.
+  tree assigned(tree type, tree value) const;
+  tree computed(tree_code code, tree type, tree a, tree b = NULL_TREE, tree c = NULL_TREE) const;
+  tree converted(tree type, tree value) const;
+  // The bits of VALUE as TYPE.
+  tree viewed(tree type, tree value) const;
+};
+
+// vectors.cc
+tree tree_type(const lo_type *type);
+// INSTRUCTION, which is no load or store and whose result or first operand is a vector.  CODE is
+// the operation of its scalar form, if it has one.  Integer vectors may have either sign.
+tree vector_operation(const builder &b, const lo_code &code, const lo_instruction &instruction,
+                      tree_code scalar_code, const std::vector<tree> &registers);
+// A load, or a store of VALUE if there is one.  REFERENCE is the same access without MASK.
+tree masked_access(const builder &b, tree reference, tree mask, tree value);
+
+// translate.cc
+class translator : public builder {
+public:
+  // New code goes into START.  Statements with no place of their own get LOCATION, and if
+  // SCOPE is not null they all stand in that.
+  translator(const lo_code &code, basic_block start, location_t location, tree scope);
+
+  void emit(const lo_instruction &instruction);
+  tree operand(int reg);
+  void define(int reg, tree value);
+  // End the block with a test, and go on in a new one for when it is true.
+  void branch(tree condition, profile_probability likelihood);
+  // Where the test that ends FROM leads when it is false.
+  static void otherwise(basic_block from, basic_block to);
+
+  std::vector<tree> outputs;
+
+private:
+  const lo_code &code;
+  location_t location;
+  tree scope;
+  class loop *loop;
+  std::vector<tree> registers;
+  std::vector<basic_block> open; // the block that each open IF branches from
+  std::vector<int> trips;        // of the open loops
+
+  tree type_of(int reg) const;
+  basic_block new_block(profile_count count);
+  void close_if();
+  void open_loop(int usual_trips);
+  void close_loop(tree again);
+  tree memory(const lo_instruction &instruction, tree type);
+  tree access(const lo_instruction &instruction);
+  tree repeat_call(const lo_instruction &instruction);
+  tree operation(const lo_instruction &instruction);
+  tree execute(const lo_instruction &instruction);
+};
+
+// kernel_function.cc: the function that holds the instructions after COMMIT.
+struct kernel_function {
+  tree decl;
+  // For each parameter, a register of the test or else a value of the region.  Then come pointers
+  // to the outputs after the first, which is returned.
+  std::vector<std::pair<int, const lo_value *>> inputs;
+  std::vector<tree> output_types;
+};
+kernel_function make_kernel_function(const lo_code &code, int commit, location_t location);
+
+} // namespace loopopt
+
+#endif

@@ -1,0 +1,156 @@
+/* The cycles of a loop, a plan and the original at given sizes, from the prices of their kernels.
+ */
+#include <math.h>
+
+#include "cycles.h"
+
+/* One of ITERATIONS in a row, whose recurrence takes LATENCY. */
+static double iteration(double work, double traffic, double latency, double iterations) {
+  return lo_overlapped(lo_overlapped(work, traffic),
+                       latency * fmin(iterations / LO_WINDOW_ITERATIONS, 1));
+}
+
+static double stage(const lo_price *price, double steps, double work, double traffic) {
+  return steps ? price->entry + price->combining +
+                     steps * iteration(work, traffic, price->vector_latency, steps)
+               : 0;
+}
+
+static double one_run(const lo_price *price, bool vector, double trips, bool exact,
+                      double traffic) {
+  double cycles = trips > 1 ? LO_LOOP_CYCLES : 0;
+  if (vector && price->lanes > 1) {
+    /* Where the length is a guess, half a vector's worth of iterations is left over. */
+    double over = exact ? fmod(trips, price->lanes) : fmin(trips, (price->lanes - 1) / 2.0);
+    double steps = (trips - over) / price->lanes,
+           unrolled = price->unroll > 1 ? floor(steps / price->unroll) : 0;
+    cycles += stage(price, unrolled, price->vector_work * price->unroll,
+                    traffic * price->lanes * price->unroll);
+    cycles +=
+        stage(price, steps - unrolled * price->unroll, price->vector_work, traffic * price->lanes);
+    for (int halved = 1; halved < price->stages; halved++) {
+      int lanes = price->lanes >> halved;
+      double taken = exact ? floor(over / lanes) : fmin(over / lanes, 0.5);
+      cycles += taken * stage(price, 1, price->vector_work, traffic * lanes);
+      over -= taken * lanes;
+    }
+    cycles += LO_STAGE_CYCLES * (price->stages + (price->unroll > 1));
+    trips = over;
+  }
+  return cycles + fmin(trips, 1) * price->entry +
+         trips * iteration(price->work, traffic, price->latency, trips);
+}
+
+double lo_loop_cycles(const lo_price *price, bool vector, double trips, bool exact, bool cached) {
+  double traffic = cached ? 0 : price->traffic;
+  if (price->strip && trips > price->strip)
+    return trips / price->strip * one_run(price, vector, price->strip, true, traffic);
+  return one_run(price, vector, trips, exact, traffic);
+}
+
+lo_sizes lo_usual_sizes(const lo_planner *p) {
+  lo_sizes sizes = {0};
+  for (int loop = 0; loop < p->nest->loop_count; loop++) {
+    sizes.trips[loop] = p->trips[loop];
+    sizes.exact |= lo_has_constant_trips(p, loop) ? LO_LOOP_BIT(loop) : 0;
+  }
+  return sizes;
+}
+
+static bool is_cached(const lo_nest *nest, const lo_sizes *sizes, int innermost, int loop) {
+  return sizes->trips[loop] <= LO_CACHED_LINES ||
+         (lo_nest_around(nest, innermost) & sizes->short_loops);
+}
+
+/* Full blocks of the jammed loops run all the copies, and the rest one at a time. */
+static double kernel_cycles(const lo_nest *nest, const lo_plan *kernel, const lo_sizes *sizes) {
+  if (kernel->loop < 0)
+    return lo_loop_cycles(&kernel->price, false, 1, true, true);
+  double all = 1, blocks = 1, covered = 1, trips = kernel->once ? 1 : sizes->trips[kernel->loop];
+  for (int j = 0; j < kernel->jam_count; j++) {
+    lo_jam jam = kernel->jams[j];
+    double count = sizes->trips[jam.loop];
+    double full = sizes->exact & LO_LOOP_BIT(jam.loop)
+                      ? floor(count / jam.factor)
+                      : fmax(count - (jam.factor - 1) / 2.0, 0) / jam.factor;
+    all *= count;
+    blocks *= full;
+    covered *= full * jam.factor;
+  }
+  bool exact = (sizes->exact & LO_LOOP_BIT(kernel->loop)) && !kernel->ragged;
+  bool cached = is_cached(nest, sizes, nest->statements[kernel->order[0]].loop, kernel->loop);
+  double around = kernel->jam_count ? LO_LOOP_CYCLES : 0;
+  return blocks * (around + lo_loop_cycles(&kernel->price, kernel->vector, trips, exact, cached)) +
+         (all - covered) *
+             (around + lo_loop_cycles(&kernel->single, kernel->vector, trips, exact, cached));
+}
+
+/* The recursion is as deep as the plan, a few times the depth of the nest. */
+static double plan_cycles(const lo_nest *nest, const lo_plan *plan,
+                          const lo_sizes *sizes) { /* NOLINT(misc-no-recursion) */
+  if (plan->kind == LO_PLAN_KERNEL)
+    return kernel_cycles(nest, plan, sizes);
+  lo_sizes inside = *sizes;
+  if (plan->kind == LO_PLAN_PIECE) {
+    inside.trips[plan->loop] = plan->shares ? sizes->trips[plan->loop] / plan->shares : 1;
+    inside.exact &= ~LO_LOOP_BIT(plan->loop);
+  }
+  double cycles = 0;
+  for (int c = 0; c < plan->child_count; c++)
+    cycles += plan_cycles(nest, plan->children[c], &inside);
+  switch (plan->kind) {
+  case LO_PLAN_LOOP:
+    return LO_LOOP_CYCLES + (cycles + 1) * (plan->once ? 1 : sizes->trips[plan->loop]);
+  case LO_PLAN_BLOCKS:
+  case LO_PLAN_PIECE:
+    return cycles + LO_PIECE_CYCLES;
+  default:
+    return cycles;
+  }
+}
+
+static double test_cycles(const lo_nest *nest) {
+  double cycles =
+      LO_CALL_CYCLES + LO_ASSUMPTION_CYCLES * (nest->assumptions.count + nest->parameter_count);
+  for (int a = 0; a < nest->array_count; a++)
+    for (int b = 0; b <= a; b++)
+      cycles += lo_is_tested_apart(nest, a, b) ? LO_OVERLAP_CYCLES : 0;
+  return cycles;
+}
+
+lo_race lo_run_race(const lo_original *original, const lo_choice *choice, const lo_sizes *sizes) {
+  const lo_nest *nest = original->nest;
+  lo_sizes rolled = *sizes;
+  lo_race race = {0};
+  for (int loop = 0; loop < nest->loop_count; loop++) {
+    bool innermost = original->innermost >> loop & 1;
+    double runs = 1, trips = innermost ? sizes->trips[loop] : 1;
+    LO_EACH (outer, nest->loops[loop].around & ~(innermost ? LO_LOOP_BIT(loop) : 0))
+      runs *= sizes->trips[outer];
+    bool exact = !innermost || (sizes->exact >> loop & 1),
+         cached = is_cached(nest, sizes, loop, loop);
+    double scalar = lo_loop_cycles(&original->prices[loop], false, trips, exact, cached);
+    race.scalar[loop] = runs * (scalar + !innermost);
+    race.vector[loop] =
+        fmin(race.scalar[loop],
+             runs * (lo_loop_cycles(&original->prices[loop], innermost, trips, exact, cached) +
+                     !innermost));
+    rolled.trips[loop] *= choice->nest->loops[loop].rolled ? choice->nest->loops[loop].rolled : 1;
+  }
+  race.new_nest = test_cycles(choice->nest) + plan_cycles(choice->nest, choice->plan, &rolled);
+  return race;
+}
+
+double lo_gain(const lo_race *race, lo_loop_set vectorized) {
+  double original = 0;
+  for (int loop = 0; loop < LO_MAX_LOOPS; loop++)
+    original += vectorized >> loop & 1 ? race->vector[loop] : race->scalar[loop];
+  return original / race->new_nest;
+}
+
+bool lo_still_gains(const lo_stake *stake, lo_loop_set vectorized) {
+  if (vectorized & stake->stay_scalar)
+    return false;
+  return stake->ignore_cost || (lo_gain(&stake->usual, vectorized) >= LO_LEAST_GAIN &&
+                                lo_gain(&stake->least, vectorized) >= 1);
+}

@@ -1,0 +1,148 @@
+/* How the statements of a kernel depend on each other across its iterations: whether they can run
+   in step, in which order, and how long its recurrences take. */
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cycles.h"
+
+/* A store is still on its way for this many vectors. */
+enum { STORE_QUEUE = 8, FORWARDING_LATENCY = 4 };
+
+static bool at_fixed_place(const lo_planner *p, const lo_dependence *d, int loop) {
+  const lo_access *to = lo_end_of(p, d, true)->access;
+  return lo_access_same(lo_end_of(p, d, false)->access, to) &&
+         !(lo_access_loops(p->nest, to) & LO_LOOP_BIT(loop));
+}
+
+/* Whether a statement can run in vectors despite this dependence on itself. */
+static bool is_harmless(const lo_planner *p, const lo_dependence *d, int loop) {
+  const lo_statement *statement = &p->nest->statements[d->to];
+  if (d->kind == LO_DEPENDENCE_ANTI)
+    return true;
+  if (!at_fixed_place(p, d, loop))
+    return false;
+  if (d->kind == LO_DEPENDENCE_OUTPUT)
+    return lo_statement_store(statement)->when < 0;
+  return lo_find_reduction(p->nest, statement).op != LO_OP_NONE;
+}
+
+/* The emitter keeps only a place that does not move in a register. */
+static bool goes_through_memory(const lo_planner *p, const lo_dependence *d, int loop) {
+  return lo_end_of(p, d, true)->access->reference && !at_fixed_place(p, d, loop);
+}
+
+/* With FORWARDS, the last value stored is at hand in a register. */
+static double cycle_latency(const lo_planner *p, lo_statement_set members, int loop, lo_graph graph,
+                            bool forwards) {
+  double longest[LO_MAX_STATEMENTS] = {0}, sum = 0;
+  int64_t distance = 0;
+  for (int i = 0; i < graph.count; i++) {
+    const lo_dependence *d = &graph.items[i];
+    if (d->kind != LO_DEPENDENCE_TRUE || d->doubt || !(members >> d->from & 1) ||
+        !(members >> d->to & 1) || (d->carrier != loop && d->carrier >= 0))
+      continue;
+    double latency = lo_path_latency(p, &p->nest->statements[d->to], d->sink);
+    if (d->carrier == loop) {
+      if (!d->constant && !at_fixed_place(p, d, loop))
+        continue; /* it holds between few iterations */
+      latency += (forwards && d->distance == 1) || !goes_through_memory(p, d, loop)
+                     ? 0
+                     : FORWARDING_LATENCY;
+      distance = distance && distance < d->distance ? distance : d->distance;
+    }
+    longest[d->to] = latency > longest[d->to] ? latency : longest[d->to];
+  }
+  LO_EACH (s, members)
+    sum += longest[s];
+  return distance ? sum / (double)distance : 0;
+}
+
+/* Whether T stores the element after that of S, in an iteration that steps over both. */
+static bool stores_next_to(const lo_planner *p, int s, int t, int loop) {
+  const lo_node *first = lo_statement_store(&p->nest->statements[s]);
+  const lo_access *a = first->access, *b = lo_statement_store(&p->nest->statements[t])->access;
+  int64_t gap = 0;
+  return a->array == b->array && lo_poly_gap(b->offset, a->offset, &gap) &&
+         gap == first->type->size &&
+         llabs(lo_poly_at(lo_poly_coefficient(p->arena, a->offset, LO_COUNTER(loop)), 0)) > gap;
+}
+
+/* Only together do the parts of a complex number, say, fill vectors. */
+int lo_order_components(const lo_planner *p, const lo_statement_set *successors,
+                        lo_statement_set statements, int loop, lo_statement_set *components) {
+  lo_statement_set tied[LO_MAX_STATEMENTS], groups[LO_MAX_STATEMENTS];
+  memcpy(tied, successors, sizeof tied);
+  bool any = false;
+  LO_EACH (s, loop < 0 ? 0 : statements)
+    LO_EACH (t, statements & ~LO_STATEMENT_BIT(s))
+      if (stores_next_to(p, s, t, loop)) {
+        tied[s] |= LO_STATEMENT_BIT(t);
+        tied[t] |= LO_STATEMENT_BIT(s);
+        any = true;
+      }
+  if (!any)
+    return lo_components(successors, statements, components);
+  int count = 0, group_count = lo_components(tied, statements, groups);
+  for (int g = 0; g < group_count; g++)
+    count += lo_components(successors, groups[g], components + count);
+  return count;
+}
+
+/* Until the lanes are combined, a reduction's place does not hold its value. */
+static bool disturbs_a_reduction(const lo_planner *p, const lo_shape *shape, lo_graph graph) {
+  for (int i = 0; shape->reductions && i < graph.count; i++) {
+    const lo_dependence *d = &graph.items[i];
+    const lo_access *ends[] = {lo_end_of(p, d, false)->access, lo_end_of(p, d, true)->access};
+    for (int side = 0; side < 2; side++) {
+      int s = side ? d->to : d->from;
+      if ((shape->reductions >> s & 1) &&
+          lo_access_same(ends[side], lo_statement_store(&p->nest->statements[s])->access) &&
+          (d->from != d->to || !lo_access_same(ends[0], ends[1])))
+        return true;
+    }
+  }
+  return false;
+}
+
+lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph,
+                       int lanes) {
+  lo_shape shape = {.forward = true, .safe_lanes = INT_MAX};
+  lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, flows[LO_MAX_STATEMENTS] = {0};
+
+  for (int i = 0; i < graph.count; i++) {
+    const lo_dependence *d = &graph.items[i];
+    if (d->kind == LO_DEPENDENCE_TRUE && (d->carrier == loop || d->carrier < 0))
+      flows[d->from] |= LO_STATEMENT_BIT(d->to);
+    if (d->carrier != loop && d->carrier >= 0) {
+      /* Carried by a jammed loop: from one copy to a later one, and so forwards. */
+      shape.stalls |= d->kind == LO_DEPENDENCE_TRUE && (d->less & LO_LOOP_BIT(loop));
+      continue;
+    }
+    bool carried = loop >= 0 && d->carrier == loop;
+    if (carried && d->kind == LO_DEPENDENCE_TRUE && d->constant && d->distance % lanes)
+      shape.stalls |= d->distance < (int64_t)STORE_QUEUE * lanes;
+    if (carried && d->distance >= lanes && lanes > 1) {
+      shape.safe_lanes = d->distance < shape.safe_lanes ? (int)d->distance : shape.safe_lanes;
+    } else if (d->from == d->to) {
+      shape.sequential |= !is_harmless(p, d, loop);
+      shape.reductions |= d->kind == LO_DEPENDENCE_TRUE ? LO_STATEMENT_BIT(d->to) : 0;
+    } else {
+      successors[d->from] |= LO_STATEMENT_BIT(d->to);
+      shape.forward &= d->from < d->to;
+    }
+  }
+  lo_statement_set cycles[LO_MAX_STATEMENTS];
+  for (int i = lo_components(flows, statements, cycles) - 1; loop >= 0 && i >= 0; i--) {
+    shape.latency = fmax(shape.latency, cycle_latency(p, cycles[i], loop, graph, false));
+    shape.forwarded_latency =
+        fmax(shape.forwarded_latency, cycle_latency(p, cycles[i], loop, graph, true));
+  }
+  shape.component_count =
+      shape.forward ? lo_components(successors, statements, shape.components)
+                    : lo_order_components(p, successors, statements, loop, shape.components);
+  shape.sequential |= shape.component_count < __builtin_popcountll(statements) ||
+                      disturbs_a_reduction(p, &shape, graph);
+  return shape;
+}

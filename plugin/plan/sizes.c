@@ -1,0 +1,197 @@
+/* The sizes at which a plan gains, for the run-time test to ask for.
+
+   Loops whose lengths differ by a constant are one dimension.  Both versions are priced with each
+   dimension short and the others long, then with only one long, and last with all short.  That
+   gives the least length of each, and the least number of iterations in all. */
+#include <math.h>
+
+#include "cycles.h"
+
+/* What must be left of the gain at the least sizes. */
+#define LEAST_GAIN_AT_EDGE 1.2
+/* The most that the walks of tables of rows may take, of the original's time. */
+#define TEST_SHARE 0.08
+
+enum { ALL_LENGTHS_UP_TO = 72, SHORT_ROW = 16, LONG = 1 << 20 };
+
+typedef struct search {
+  const lo_planner *p;
+  const lo_original *original;
+  const lo_choice *choice;
+  lo_loop_set vectorized;
+  const lo_poly *spans[LO_MAX_LOOPS]; /* of each dimension: its length, less one */
+  int least[LO_MAX_LOOPS], usual[LO_MAX_LOOPS];
+  int count;
+  int dimensions[LO_MAX_LOOPS]; /* of each loop, or -1 */
+  int64_t gaps[LO_MAX_LOOPS];   /* how much longer than that it is */
+} search;
+
+static const lo_poly *span_of(const lo_nest *nest, int loop) {
+  return lo_poly_sub(nest->arena, nest->loops[loop].upper, nest->loops[loop].lower);
+}
+
+/* The most iterations that LOOP has, less one, where that is affine in the parameters. */
+static const lo_poly *longest_span(const lo_nest *nest, int loop) {
+  const lo_poly *span = span_of(nest, loop);
+  for (int outer = nest->loops[loop].parent; span && outer >= 0;
+       outer = nest->loops[outer].parent) {
+    bool grows = lo_poly_at(span, LO_COUNTER(outer)) > 0;
+    span = lo_poly_substitute(nest->arena, span, LO_COUNTER(outer),
+                              grows ? nest->loops[outer].upper : nest->loops[outer].lower);
+  }
+  return span;
+}
+
+static void find_dimensions(search *s) {
+  enum { NEAR = 8 };
+  const lo_nest *nest = s->p->nest;
+  for (int loop = 0; loop < nest->loop_count; loop++) {
+    const lo_poly *span = longest_span(nest, loop);
+    int d = 0;
+    while (d < s->count && !(lo_poly_gap(span, s->spans[d], &s->gaps[loop]) &&
+                             s->gaps[loop] >= -NEAR && s->gaps[loop] <= NEAR))
+      d++;
+    s->dimensions[loop] = !span || lo_poly_is_constant(span) ? -1 : d;
+    if (s->dimensions[loop] == s->count) {
+      s->gaps[loop] = 0;
+      s->least[s->count] = 1;
+      s->spans[s->count++] = span;
+    }
+    if (s->dimensions[loop] >= 0 && s->p->trips[loop] > s->usual[d])
+      s->usual[d] = (int)fmin(s->p->trips[loop], LONG);
+  }
+}
+
+static lo_race race_at(const search *s, const int *lengths) {
+  const lo_nest *nest = s->p->nest;
+  lo_sizes sizes = lo_usual_sizes(s->p);
+  for (int loop = 0; loop < nest->loop_count; loop++) {
+    int d = s->dimensions[loop];
+    if (d < 0 || lengths[d] >= s->usual[d])
+      continue;
+    bool triangular = lo_poly_loops(span_of(nest, loop)) != 0;
+    double length = fmax((double)(lengths[d] + s->gaps[loop]), 1);
+    sizes.trips[loop] = fmin(sizes.trips[loop], triangular ? (length + 1) / 2 : length);
+    sizes.exact |= triangular ? 0 : LO_LOOP_BIT(loop);
+    sizes.short_loops |= length < SHORT_ROW ? LO_LOOP_BIT(loop) : 0;
+  }
+  return lo_run_race(s->original, s->choice, &sizes);
+}
+
+/* The dimensions in AT_USUAL have their usual length.  The others have their least, or LENGTH if
+   that is more. */
+static void set_lengths(const search *s, lo_loop_set at_usual, int length, int *lengths) {
+  for (int d = 0; d < s->count; d++)
+    lengths[d] = at_usual >> d & 1 ? s->usual[d] : length > s->least[d] ? length : s->least[d];
+}
+
+static double gain_at(const search *s, lo_loop_set at_usual, int length) {
+  int lengths[LO_MAX_LOOPS];
+  set_lengths(s, at_usual, length, lengths);
+  lo_race race = race_at(s, lengths);
+  return lo_gain(&race, s->vectorized);
+}
+
+/* The least length from which the dimensions that are not AT_USUAL gain.  What is left over by
+   vectors and blocks makes the gain rise and fall, so every short length is tried. */
+static int least_length(const search *s, lo_loop_set at_usual) {
+  int most = 1, least = 1;
+  for (int d = 0; d < s->count; d++)
+    most = !(at_usual >> d & 1) && s->usual[d] > most ? s->usual[d] : most;
+  for (int length = 1; length < most; length += length < ALL_LENGTHS_UP_TO ? 1 : length / 4)
+    if (gain_at(s, at_usual, length) < LEAST_GAIN_AT_EDGE)
+      least = length + 1;
+  return least;
+}
+
+/* Lengthen what helps most, until one long dimension is enough. */
+static void allow_for_skinny(search *s, int longest) {
+  for (bool raised = true; raised && gain_at(s, LO_LOOP_BIT(longest), 1) < LEAST_GAIN_AT_EDGE;) {
+    int best = -1;
+    double best_gain = 0;
+    for (int d = 0; d < s->count; d++) {
+      if (d == longest || s->least[d] >= s->usual[d])
+        continue;
+      int before = s->least[d];
+      s->least[d] = 2 * before;
+      double gain = gain_at(s, LO_LOOP_BIT(longest), 1);
+      s->least[d] = before;
+      best = gain > best_gain ? d : best;
+      best_gain = fmax(gain, best_gain);
+    }
+    raised = best >= 0;
+    if (raised)
+      s->least[best] += s->least[best] / 4 + 1;
+  }
+}
+
+/* The innermost loop in which the original spends most. */
+static int main_loop(const search *s) {
+  const lo_race *race = &s->choice->stake.usual;
+  int found = 0;
+  LO_EACH (loop, s->original->innermost)
+    found = !(s->original->innermost >> found & 1) || race->scalar[loop] > race->scalar[found]
+                ? loop
+                : found;
+  return found;
+}
+
+/* The prefetcher follows one stream in a page.  Short rows that are read side by side defeat it,
+   which matters where the original runs as fast as memory. */
+static void mind_streams(const search *s, lo_size_tests *tests, double cycles_per_iteration) {
+  const lo_nest *nest = s->choice->nest;
+  lo_plan_list plans = lo_plan_nodes(nest->arena, s->choice->plan);
+  for (int i = 0; i < plans.count; i++) {
+    const lo_plan *kernel = plans.items[i];
+    int bytes = kernel->price.streamed_bytes;
+    if (kernel->price.streams < 2 || !bytes ||
+        cycles_per_iteration > 2 * bytes / LO_MEMORY_BYTES_PER_CYCLE)
+      continue;
+    tests->most_iterations = LO_LAST_CACHE_BYTES / bytes;
+    tests->long_rows =
+        lo_poly_scale(nest->arena, longest_span(nest, kernel->loop), 1, 1 - LO_PAGE_BYTES / bytes);
+  }
+}
+
+static void count_main_work(const search *s, const int *lengths, lo_size_tests *tests) {
+  const lo_nest *nest = s->p->nest;
+  int innermost = main_loop(s);
+  double least = 1, usual = 1;
+  LO_EACH (loop, lo_nest_around(nest, innermost)) {
+    const lo_poly *extent = lo_poly_scale(nest->arena, longest_span(nest, loop), 1, 1);
+    int d = s->dimensions[loop];
+    if (!extent)
+      continue;
+    *LO_APPEND(nest->arena, tests->extents.items, tests->extents.count) = extent;
+    least *= d < 0 ? s->p->trips[loop] : fmax((double)(lengths[d] + s->gaps[loop]), 1);
+    usual *= s->p->trips[loop];
+  }
+  bool implied = true;
+  for (int d = 0; d < s->count; d++)
+    implied &= lengths[d] == s->least[d];
+  tests->least_iterations = implied ? 0 : (int64_t)fmin(least, LONG);
+  const lo_race *race = &s->choice->stake.usual;
+  double each = lo_gain(race, s->vectorized) * race->new_nest / usual;
+  tests->iterations_per_row = (int64_t)fmin(ceil(LO_ROW_CYCLES / TEST_SHARE / each), LONG);
+  mind_streams(s, tests, each);
+}
+
+void lo_find_size_tests(const lo_planner *p, const lo_original *original, lo_loop_set vectorized,
+                        lo_choice *choice) {
+  search s = {.p = p, .original = original, .choice = choice, .vectorized = vectorized};
+  find_dimensions(&s);
+  for (int d = 0; d < s.count; d++)
+    s.least[d] = least_length(&s, ~LO_LOOP_BIT(d));
+  for (int d = 0; s.count > 2 && d < s.count; d++)
+    allow_for_skinny(&s, d);
+  int lengths[LO_MAX_LOOPS];
+  set_lengths(&s, 0, s.count > 1 ? least_length(&s, 0) : 1, lengths);
+  choice->stake.least = race_at(&s, lengths);
+  lo_size_tests *tests = &choice->sizes;
+  for (int d = 0; d < s.count; d++) {
+    const lo_poly *test = lo_poly_scale(p->arena, s.spans[d], 1, 1 - s.least[d]);
+    if (s.least[d] > 1 && test && lo_domain_decide((lo_domain){0}, p->nest->facts, test) != LO_YES)
+      *LO_APPEND(p->arena, tests->trips.items, tests->trips.count) = test;
+  }
+  count_main_work(&s, lengths, tests);
+}
