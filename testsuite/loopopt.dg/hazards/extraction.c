@@ -43,11 +43,13 @@ LOOP(element_is_stored_under_a_condition) {
 }
 
 LOOP(element_is_overwritten) {
-  for (int i = 1; i < n; i++) {
+  T sum = 0;
+  for (int i = 0; i < n; i++) {
     T t = COSTLY(i);
     b[i] = t;
-    b[n - i] = d[i];
-    a[i] = a[i - 1] / 2 + t;
+    b[2 * i] = d[i];
+    sum = sum / 2 + t;
+    a[i] = sum;
   }
 }
 
@@ -73,22 +75,21 @@ NEST(forwarded_place_is_overwritten_by_its_reader) {
 NEST(forwarded_store_has_a_narrower_range) {
   for (int j = 0; j < m; j++)
     for (int i = 1; i < n; i++) {
-      T next = 1 - a[i - 1];
       if (i > j)
-        a[i] = next;
-      b[i * p + j] = next + c[i * p + j];
+        a[i] = d[i] - a[i - 1];
+      b[i * p + j] += c[i * p + j];
     }
 }
 
-/* The store to c[5] lies between two loads of its place, but only in a second copy. */
+/* The store to c[7] lies between two loads of its place, but only in a second copy. */
 LOOP(only_the_first_copy_shares_its_load) {
-  for (int i = 0; i < n; i += 2) {
+  for (long i = 0; i < n; i += 2) {
     T x = c[i];
     a[i] = a[i + 1] + x;
-    c[5] = d[i];
-    b[0] = b[0] / 2 + x / 3;
+    c[7] = d[i];
+    b[i] = a[i + 2] - x;
     a[i + 1] = a[i + 2] + c[i + 1];
-    c[5] = d[i + 1];
-    b[0] = b[0] / 2 + c[i + 1] / 3;
+    c[7] = d[i + 1];
+    b[i + 1] = a[i + 3] - c[i + 1];
   }
 }
