@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(os.environ.get("LOOPOPT_ROOT", Path(__file__).resolve().parents[2]))
 
 # Each of these directories may use support/, the names of report/, and those before it.
-LAYERS = ["model", "lift", "depend", "rewrite", "plan", "validate", "emit"]
+LAYERS = ["model", "lift", "depend", "rewrite", "plan", "schedule", "validate", "emit"]
 COMMON = ("support/", "report/names.c")
 
 
