@@ -15,12 +15,15 @@ class App:
     sources: str  # patterns, of whose files only those that the workload needs are built
     flags: str = ""  # added at every level
     configure: str = ""  # a shell command, run once
+    with_ofast: str = ""  # what it needs to be correct at that level
 
     @property
     def workload(self) -> Path:
         return next(WORKLOADS.glob(f"{self.name}.*"))
 
     def optimization(self, level: str) -> str:
+        if level == "Ofast":
+            return f"{LEVELS[level]} {self.with_ofast}".strip()
         return LEVELS[level] or self.own
 
 
@@ -47,7 +50,7 @@ APPS = {app.name: app for app in (
         " && sed -i /HAVE_XMMINTRIN_H/d config.h"),
     App("opus", "opus", "-O2", "celt/*.c silk/*.c silk/float/*.c src/*.c",
         "-I. -Iinclude -Icelt -Isilk -Isilk/float -DHAVE_CONFIG_H",
-        f"{_CONFIGURE} --disable-asm --disable-intrinsics --disable-rtcd"),
+        f"{_CONFIGURE} --disable-asm --disable-intrinsics --disable-rtcd", "-DFLOAT_APPROX"),
     App("speexdsp", "speexdsp", "-O2", "libspeexdsp/*.c", "-I. -Iinclude -DHAVE_CONFIG_H",
         f"{_CONFIGURE} --disable-sse --disable-neon"),
     App("soundtouch", "soundtouch", "-Ofast", "source/SoundTouch/*.cpp",
@@ -65,10 +68,10 @@ APPS = {app.name: app for app in (
     # A score of minus infinity stands for an impossible path.
     App("hmmer", "hmmer", "-O3", "src/*.c easel/e*.c",
         "-Isrc -Ieasel -DeslENABLE_SSE -DHAVE_STDINT_H -DHAVE_INTTYPES_H -DHAVE_UNISTD_H "
-        "-DHAVE_SYS_TYPES_H -DHAVE_STRINGS_H -DHAVE_STRCASECMP -fno-finite-math-only",
+        "-DHAVE_SYS_TYPES_H -DHAVE_STRINGS_H -DHAVE_STRCASECMP",
         "for name in src/p7_config easel/esl_config; do sed -E"
         """ 's/#undef (\\w+_(VERSION|DATE|COPYRIGHT|LICENSE|URL))/#define \\1 ""/; /#undef/d'"""
-        " $name.h.in > $name.h; done; rm src/*sse*.c easel/*sse*.c"),
+        " $name.h.in > $name.h; done; rm src/*sse*.c easel/*sse*.c", "-fno-finite-math-only"),
     App("fasttree", "fasttree", "-O3 -finline-functions -funroll-loops", "fasttree.c",
         "-DNO_SSE -DUSE_DOUBLE -Dmain=fasttree_main -Dexit=fasttree_exit"),
 )}

@@ -12,10 +12,12 @@ from pathlib import Path
 from .build import Build
 from .commands import AppsError, run
 from .elf import parent
-from .measure import STEPS, Timing, take_turns
+from .measure import Timing, take_turns
 
 HOT = 0.05
-RECORD = ["perf", "record", "--quiet", "--event=cpu-clock:u", "--count=100000", "--no-buildid",
+STEPS = 21  # in each profile; odd, so that the builds take turns to start
+UNTIMED = ("random_sound", "random_picture")  # in workloads/driver.c
+RECORD = ["perf", "record", "--quiet", "--event=cpu-clock:u", "--count=25000", "--no-buildid",
           "--no-buildid-cache", "--no-bpf-event"]
 
 Samples = Counter[str]
@@ -44,7 +46,10 @@ def count_samples(script: str, program: Path) -> Samples:
     """From `perf script`. A shared library counts as one function, as most have no symbols."""
     samples = Samples()
     for symbol, file in re.findall(r"^ *[0-9a-f]+ (\S+) \((.*)\)$", script, re.MULTILINE):
-        samples[parent(symbol) if file == str(program) else f"[{os.path.basename(file)}]"] += 1
+        if file != str(program):
+            samples[f"[{os.path.basename(file)}]"] += 1
+        elif symbol not in UNTIMED:
+            samples[parent(symbol)] += 1
     return samples
 
 
@@ -54,7 +59,7 @@ def record(base: Build, plugin: Build, rounds: int) -> list[tuple[Samples, Sampl
         with tempfile.TemporaryDirectory() as directory:
             sides = (base.path, f"{directory}/base"), (plugin.path, f"{directory}/plugin")
             first, second = ([*RECORD, f"--output={data}", str(path)] for path, data in sides)
-            take_turns(first, second, range(3 * STEPS * number, 3 * STEPS * (number + 1)), Timing())
+            take_turns(first, second, range(STEPS * number, STEPS * (number + 1)), Timing())
             without, with_plugin = (count_samples(run(
                 ["perf", "script", "--no-demangle", "--fields=ip,sym,dso", f"--input={data}"]),
                 path) for path, data in sides)

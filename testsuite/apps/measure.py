@@ -76,13 +76,14 @@ def _start(command: Command, error: type[AppsError], core: int) -> Iterator[_Dri
 
 
 def take_turns(base: Command, plugin: Command, seeds: range, timing: Timing) -> None:
-    """Adds to `timing` from one pair of processes. The first seed only warms them up."""
+    """Adds to `timing` from one pair of processes. The first seed only warms them up. The seed
+    decides which goes first, so that neither is always the first to get its memory."""
     core = max(os.sched_getaffinity(0))
     with ExitStack() as stack:
         drivers = (stack.enter_context(_start(base, AppsError, core)),
                    stack.enter_context(_start(plugin, Crash, core)))
         for turn, seed in enumerate(seeds):
-            answers = {side: drivers[side].step(seed) for side in ((1, 0) if turn % 2 else (0, 1))}
+            answers = {side: drivers[side].step(seed) for side in ((1, 0) if seed % 2 else (0, 1))}
             timing.same &= answers[0][1] == answers[1][1]
             if turn:
                 timing.seconds.append((answers[0][0], answers[1][0]))

@@ -9,6 +9,8 @@ from .measure import Crash, measure
 
 SLOW_PROGRAM, SLOW_FUNCTION = 0.98, 0.95
 AGAIN = 3  # times as many rounds
+PROFILES_AGAIN = 5
+SUSPECT_FUNCTION = 0.97  # one profile can be 2% too kind
 
 
 @dataclass
@@ -36,9 +38,9 @@ class Result:
     def slow(self) -> bool:
         return not self.identical and self.ratio is not None and self.ratio < SLOW_PROGRAM
 
-    @property
-    def slow_functions(self) -> list[Function]:
-        return [function for function in self.functions if function.ratio < SLOW_FUNCTION]
+
+def _suspect(function: Function) -> bool:
+    return function.ratio < (SLOW_FUNCTION if function.unchanged else SUSPECT_FUNCTION)
 
 
 def _time(result: Result, plugin: Build, rounds: int) -> float:
@@ -59,10 +61,10 @@ def evaluate(result: Result, rounds: int, perf: bool) -> None:
         ratio = _time(result, plugin, rounds)
         if result.slow:
             ratio, result.retried = _time(result, plugin, AGAIN * rounds), True
-        for profiles in (1, AGAIN) if perf and not result.identical else ():
+        for profiles in (1, PROFILES_AGAIN) if perf and not result.identical else ():
             result.functions = functions.compare(functions.record(base, plugin, profiles), ratio,
                                                  base.code, plugin.code)
-            if not result.slow_functions:
+            if not any(map(_suspect, result.functions)):
                 break
     except Crash as crash:
         result.problem = str(crash)

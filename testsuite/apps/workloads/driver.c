@@ -8,6 +8,14 @@
 #include <time.h>
 
 static uint64_t state, hash;
+/* Of the step, moved on by the time that it takes to make sound and pictures. */
+static double start;
+
+static double processor_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return now.tv_sec + now.tv_nsec * 1e-9;
+}
 
 static void mix(uint64_t word) {
   hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
@@ -49,6 +57,7 @@ void random_doubles(double *values, size_t count) {
 
 void random_sound(int16_t *samples, size_t frames, int channels) {
   enum { TONES = 4, NOTE = 1500 };
+  start -= processor_seconds();
   double x[TONES] = {0}, y[TONES] = {0}, pitch[TONES] = {0};
   for (size_t i = 0; i < frames; i++) {
     if (i % NOTE == 0) {
@@ -66,10 +75,12 @@ void random_sound(int16_t *samples, size_t frames, int channels) {
     for (int channel = 0; channel < channels; channel++)
       *samples++ = (int16_t)(sum - channel * 0.6 * y[0] + random_below(128) - 64);
   }
+  start += processor_seconds();
 }
 
 void random_picture(uint8_t *pixels, int width, int height) {
   enum { PATCH = 37 };
+  start -= processor_seconds();
   uint32_t pattern = random_below(1u << 31) | 1;
   for (int y = 0; y < height; y++)
     for (int x = 0; x < width; x++) {
@@ -79,12 +90,7 @@ void random_picture(uint8_t *pixels, int width, int height) {
       *pixels++ = (colour >> 16 & 127) + shade;
       *pixels++ = (colour >> 24 & 127) + shade / 2;
     }
-}
-
-static double processor_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return now.tv_sec + now.tv_nsec * 1e-9;
+  start += processor_seconds();
 }
 
 int main(void) {
@@ -95,7 +101,7 @@ int main(void) {
     state = seed * 0x9e3779b97f4a7c15u;
     hash = 0;
     srand(seed + 1);
-    double start = processor_seconds();
+    start = processor_seconds();
     step();
     printf("%.9f %016llx\n", processor_seconds() - start, (unsigned long long)hash);
     fflush(stdout);

@@ -7,7 +7,7 @@
 #include <gsl/gsl_linalg.h>
 #include <gsl/gsl_wavelet.h>
 
-enum { N = 150, SMALL = 70, POINTS = 21600, SAMPLES = 1 << 16 };
+enum { N = 190, SMALL = 90, POINTS = 21600, SAMPLES = 1 << 16 };
 
 static gsl_matrix *random_matrix(size_t n) {
   gsl_matrix *matrix = gsl_matrix_alloc(n, n);

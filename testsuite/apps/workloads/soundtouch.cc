@@ -5,7 +5,7 @@
 #include <algorithm>
 
 void step() {
-  constexpr int block = 2048, frames = 40 * block;
+  constexpr int block = 2048, frames = 60 * block;
   static int16_t sound[2 * frames];
   random_sound(sound, frames, 2);
 
