@@ -6,17 +6,20 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Iterable, Iterator, TypeVar
 
-from . import contenders, tables
+from . import contenders, levels, sweep_tables, tables
 from .cases import SIZES, BenchError, Case, own_cases, tsvc_cases
-from .contenders import BASE, LEVELS, PEERS, PLUGIN
+from .contenders import BASE, PEERS, PLUGIN
+from .levels import LEVELS
 from .measure import SLOWER, Result, measure, remeasure
 from .programs import Builder
+from .progress import progress
+from .shape_sets import parse_shape
+from .sweep import Outcome, Sweep, run_sweeps, sweeps_of
 
-SUITES = ("tsvc", "nests", "loops", "missed")
+SWEPT_SUITES = ("shapes", "slower")
+SUITES = ("tsvc", "nests", "loops", "missed", *SWEPT_SUITES)
 COMPILE_ROUNDS = 3
-Item = TypeVar("Item")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -27,7 +30,12 @@ def parse_arguments() -> argparse.Namespace:
     add("--sizes", nargs="+", choices=SIZES, default=SIZES)
     add("--lengths", nargs="+", type=int, default=[], metavar="N",
         help="run at these N instead of the sizes in the catalog; not for tsvc")
-    add("--levels", nargs="+", choices=list(LEVELS), default=list(LEVELS))
+    add("--levels", nargs="+", choices=list(LEVELS),
+        help="default: O3 and O2; for shapes, all the others; slower has flags of its own")
+    add("--shapes", nargs="+", type=parse_shape, default=[], metavar="MxNxP",
+        help="sweep these instead, with each kernel that has as many extents")
+    add("--show", choices=("worst", "losers", "all"), default="worst",
+        help="which shapes of a sweep to print (default: the worst few losers of each kernel)")
     add("--peers", nargs="+", choices=(*PEERS, "none"), default=PEERS)
     add("--extra", nargs="+", default=[], metavar="[NAME=]COMMAND", help="more compilers")
     add("--rounds", type=int, default=16, help="most samples of each contender (default: 16)")
@@ -46,27 +54,23 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
-def progress(title: str, items: Iterable[Item], total: int) -> Iterator[Item]:
-    """One line on a terminal, rewritten as the items are taken; otherwise just the title."""
-    if not sys.stderr.isatty():
-        print(f"{title}: {total}", file=sys.stderr)
-        yield from items
-        return
-    for count, item in enumerate(items, 1):
-        print(f"\r{title}: {count}/{total}\033[K", end="", file=sys.stderr, flush=True)
-        yield item
-    print("\r\033[K", end="", file=sys.stderr, flush=True)
-
-
-def select(options: argparse.Namespace) -> list[Case]:
-    cases = [case for suite in dict.fromkeys(options.suites)
-             for case in (tsvc_cases(options.tsvc) if suite == "tsvc"
-                          else own_cases(suite, options.lengths))
-             if case.size in options.sizes or case.size not in SIZES]
+def select(options: argparse.Namespace) -> tuple[list[Case], list[Sweep]]:
+    cases: list[Case] = []
+    sweeps: list[Sweep] = []
+    for suite in dict.fromkeys(options.suites):
+        if suite in SWEPT_SUITES:
+            sweeps += sweeps_of(suite, options.shapes)
+        else:
+            cases += tsvc_cases(options.tsvc) if suite == "tsvc" else own_cases(
+                suite, options.lengths)
+    cases = [case for case in cases if case.size in options.sizes or case.size not in SIZES]
+    names = {case.name for case in cases} | {sweep.name for sweep in sweeps}
+    chosen: set[str] = set()
     for pattern in options.kernels:
-        if not any(fnmatchcase(case.name, pattern) for case in cases):
+        if not (matches := {name for name in names if fnmatchcase(name, pattern)}):
             raise BenchError(f"no kernel of the chosen suites and sizes matches '{pattern}'")
-    return [case for case in cases if any(fnmatchcase(case.name, p) for p in options.kernels)]
+        chosen |= matches
+    return [c for c in cases if c.name in chosen], [s for s in sweeps if s.name in chosen]
 
 
 def run_suite(builder: Builder, cases: list[Case], level: str, rounds: int) -> list[Result]:
@@ -94,19 +98,14 @@ def time_compilation(builder: Builder, results: list[Result], level: str) -> Non
     tables.print_compile_time(f"Compile time of {len(files)} nest kernels at -{level}", seconds)
 
 
-def bench(options: argparse.Namespace) -> int:
-    cases = select(options)
+def bench_cases(builder: Builder, cases: list[Case], options: argparse.Namespace) -> int:
+    """Returns the number of wrong results, as does bench_sweeps."""
     suites = list(dict.fromkeys(case.suite for case in cases))
-    field = contenders.find(options.cc, options.plugin, options.plugin_args, options.clang,
-                            [peer for peer in options.peers if peer != "none"], options.extra)
-    names = [contender.name for contender in field]
-    builder = Builder(options.build.resolve(), field, options.tsvc if "tsvc" in suites else None)
-    for contender in field:
-        print(f"{contender.name + ':':10}{' '.join((contender.version, *contender.command[1:]))}")
+    names = [contender.name for contender in builder.contenders]
+    chosen_levels = levels.runnable(builder.contenders[0], options.levels or levels.USUAL)
     print(tables.LEGEND, flush=True)
-
     failures = 0
-    for level in options.levels:
+    for level in chosen_levels:
         for suite in suites:
             chosen = [case for case in cases if case.suite == suite]
             results = run_suite(builder, chosen, level, options.rounds)
@@ -119,8 +118,40 @@ def bench(options: argparse.Namespace) -> int:
             if suite == "nests" and (options.compile_time or {"clang", "polly"} <= set(names)):
                 time_compilation(builder, results, level)
             sys.stdout.flush()
-    total = len(cases) * len(options.levels)
+    total = len(cases) * len(chosen_levels)
     print(f"\nWith the plugin, {total - failures} of {total} results are bit-identical.")
+    return failures
+
+
+def bench_sweeps(builder: Builder, sweeps: list[Sweep], options: argparse.Namespace) -> int:
+    outcomes: list[Outcome] = []
+    gcc = builder.contenders[0]
+    if shapes := [sweep for sweep in sweeps if not sweep.level]:
+        for level in levels.runnable(gcc, options.levels or levels.SWEPT):
+            part = run_sweeps(builder, [(sweep, level) for sweep in shapes])
+            sweep_tables.print_sweeps(f"shapes at {level}: {' '.join(LEVELS[level])}", part,
+                                      options.show)
+            outcomes += part
+    usable = levels.runnable(gcc, [sweep.level for sweep in sweeps if sweep.level])
+    if slower := [(sweep, sweep.level) for sweep in sweeps if sweep.level in usable]:
+        part = run_sweeps(builder, slower)
+        sweep_tables.print_single_shapes("slower", part)
+        outcomes += part
+    sweep_tables.print_total(outcomes)
+    return sum(len(outcome.problems) for outcome in outcomes)
+
+
+def bench(options: argparse.Namespace) -> int:
+    cases, sweeps = select(options)
+    peers = [peer for peer in options.peers if peer != "none" and cases]
+    field = contenders.find(options.cc, options.plugin, options.plugin_args, options.clang, peers,
+                            options.extra)
+    tsvc = options.tsvc if any(case.suite == "tsvc" for case in cases) else None
+    builder = Builder(options.build.resolve(), field, tsvc)
+    for contender in field:
+        print(f"{contender.name + ':':10}{' '.join((contender.version, *contender.command[1:]))}")
+    failures = bench_cases(builder, cases, options) if cases else 0
+    failures += bench_sweeps(builder, sweeps, options) if sweeps else 0
     return 1 if failures else 0
 
 

@@ -9,7 +9,8 @@ bench: all $(if $(filter tsvc,$(or $(SUITES),tsvc)),$(GCC_SOURCE)) ## measure sp
 	@$(BENCH) --tsvc $(GCC_SOURCE)/gcc/testsuite/gcc.dg/vect/tsvc \
 	  $(call bench_option,suites,$(SUITES)) $(call bench_option,kernels,$(KERNELS)) \
 	  $(call bench_option,sizes,$(SIZES)) $(call bench_option,lengths,$(LENGTHS)) \
-	  $(call bench_option,levels,$(LEVELS)) \
+	  $(call bench_option,levels,$(LEVELS)) $(call bench_option,shapes,$(SHAPES)) \
+	  $(call bench_option,show,$(SHOW)) \
 	  $(call bench_option,peers,$(PEERS)) $(call bench_option,extra,$(EXTRA_CC)) \
 	  $(call bench_option,plugin-args,$(PLUGIN_ARGS)) $(BENCH_ARGS)
 

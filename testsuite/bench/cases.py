@@ -31,12 +31,13 @@ class Case:
         return f"{self.name} {self.size}".strip()
 
 
-def _harness(kernel: Kernel, name: str, path: Path, size: int) -> str:
+def harness_of(kernel: Kernel, path: Path, extents: dict[str, str]) -> str:
     """Evaluates the arguments once, so that only the calls are timed."""
+    name = path.stem
     arguments = {f"lo_argument{i}": text for i, text in enumerate(kernel.arguments)}
     return "\n".join([
         '#include "driver.h"',
-        f"#define N {size}",
+        *(f"#define {letter} {value}" for letter, value in extents.items()),
         path.read_text(),
         # A vectorizer may raise the alignment of an array that it sees defined.
         *(f"extern __typeof__({g}) {g} __attribute__((aligned(64)));" for g in kernel.globals),
@@ -59,8 +60,8 @@ def own_cases(suite: str, lengths: list[int]) -> Iterator[Case]:
         usual = list(zip(SIZES if len(kernel.sizes) > 1 else [""], kernel.sizes))
         for label, size in [(f"N={length}", length) for length in lengths] or usual:
             source = f"#define N {size}\n" * bool(kernel.globals) + text
-            yield Case(suite, path.stem, label, source, _harness(kernel, path.stem, path, size),
-                       kernel.globals)
+            yield Case(suite, path.stem, label, source,
+                       harness_of(kernel, path, {"N": str(size)}), kernel.globals)
 
 
 def _tsvc_case(path: Path) -> Case:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Kernel:
-    sizes: tuple[int, ...]  # N in the cache, out of it, and for a tiny call
+    sizes: tuple[int, ...]  # N in the cache, out of it, and for a tiny call; none in a sweep
     arguments: tuple[str, ...] = ()
     globals: tuple[str, ...] = ()
     element: str = "LO_FLOAT"  # of the globals
@@ -33,7 +33,7 @@ N = "N"
 F1, F2, D1, D2 = floats(N), floats("N * N"), doubles(N), doubles("N * N")
 NEAR_ONE = floats(N, 0.99, 1.01)
 DOMINANT = f"lo_dominant({D2}, N)"
-ROWS = "lo_rows(N)"
+ROWS = f"lo_rows({D2}, N, N)"
 
 # No size is a power of two, which would make a column walk look worse than it usually is.
 CUBIC_FLOAT, CUBIC_DOUBLE = (100, 620), (90, 540)

@@ -12,7 +12,6 @@ from .cases import BenchError
 
 BASE, PLUGIN = "gcc", "loopopt"
 PEERS = ("clang", "polly", "graphite")
-LEVELS = {"O3": ("-O3", "-march=x86-64-v3", "-ffp-contract=off"), "O2": ("-O2",)}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from .cases import HERE, BenchError, Case
 from .contenders import BASE, PLUGIN, Contender, run
 
 DRIVER = HERE / "driver"
+PLACEMENTS = 4  # of each contender's code in a sweep's program, as driver/sweep.c expects
+LAYOUTS = 3  # programs of a sweep, each with placements of its own
 VECTORIZED = re.compile(r":(\d+):\d+: (?:optimized: loop vectorized|remark: vectorized loop)")
 
 
@@ -43,10 +45,28 @@ def _compile(contender: Contender, flags: tuple[str, ...], target: Path,
     return [*contender.command, *flags, "-fPIE", "-c", "-xc", "-o", str(target), str(source)]
 
 
+def _rename(case: Case, plain: Path, symbol: str, *options: str) -> Path:
+    """Readies an object to live beside the others: its function gets a name of its own, and its
+    arrays yield to the driver's."""
+    renamed = plain.with_name(f"{symbol}.o")
+    _make(renamed, ["objcopy", f"--redefine-sym={case.name}={symbol}",
+                    *(f"--keep-global-symbol={name}" for name in (symbol, *case.shared)),
+                    *(f"--weaken-symbol={name}" for name in case.shared),
+                    *options, str(plain), str(renamed)], inputs=plain.read_bytes())
+    return renamed
+
+
 class Builder:
     def __init__(self, directory: Path, contenders: list[Contender], tsvc: Path | None) -> None:
         self.directory, self.contenders = directory, contenders
-        self.driver = self._support(directory / "driver.o", '#include "driver.c"', "-O2")
+        self.arrays, self.driver, self.sweep = (
+            self._support(directory / f"{name}.o", f'#include "{name}.c"', "-O2")
+            for name in ("arrays", "driver", "sweep"))
+        # Each ends at another offset in a page, and four in a row at every 16 bytes of a line.
+        self.paddings = [
+            self._support(directory / f"padding{i}.o",
+                          f'__asm__(".text; .balign 4096; .fill {i * (5 * 64 + 16)}");')
+            for i in range(PLACEMENTS * LAYOUTS)]
         self.tsvc = [
             self._support(directory / "tsvc.o", "#include <sys/time.h>\n#include <tsvc.h>", "-O1",
                           "-isystem", str(tsvc)),
@@ -63,45 +83,65 @@ class Builder:
         return self.directory / case.suite / case.label.replace(" ", ".") / "kernel.c"
 
     def _add(self, program: Program, contender: Contender, flags: tuple[str, ...]) -> Path:
-        """Compiles the kernel as a user would, then readies the object to live beside the others:
-        its function is renamed and starts a page, and its arrays yield to the driver's."""
+        """Compiles the kernel as a user would."""
         case = program.case
         plain = program.path.with_name(f"{contender.name}.o")
         command = _compile(contender, (*flags, contender.remarks), plain, self._source(case))
         remarks = _make(plain, command, inputs=(case.source, contender))
         if any(int(line) not in case.untimed_lines for line in VECTORIZED.findall(remarks)):
             program.vectorized.add(contender.name)
-        symbol = f"{case.name}_by_{contender.name}"
-        renamed = plain.with_suffix(".renamed.o")
-        _make(renamed, ["objcopy", f"--redefine-sym={case.name}={symbol}",
-                        *(f"--keep-global-symbol={name}" for name in (symbol, *case.shared)),
-                        *(f"--weaken-symbol={name}" for name in case.shared),
-                        "--set-section-alignment=.text=4096", str(plain), str(renamed)],
-              inputs=plain.read_bytes())
-        program.symbols[contender.name] = symbol
-        return renamed
+        program.symbols[contender.name] = f"{case.name}_by_{contender.name}"
+        return plain
 
-    def build(self, case: Case, level: str, flags: tuple[str, ...]) -> Program:
+    def _compile_all(self, case: Case, level: str, flags: tuple[str, ...],
+                     contenders: list[Contender]) -> tuple[Program, dict[str, Path]]:
+        """The program, yet to be linked, and the object of each contender that made one."""
         source = self._source(case)
         source.parent.mkdir(parents=True, exist_ok=True)
         source.write_text(case.source)
         program = Program(case, source.parent / level / "run")
-        objects = [self.driver, *(self.tsvc if case.suite == "tsvc" else []),
-                   self._support(source.with_name("harness.o"), case.harness, "-O1", "-fcommon")]
-        for contender in self.contenders:
+        objects = {}
+        for contender in contenders:
             try:
-                objects.append(self._add(program, contender, flags))
+                objects[contender.name] = self._add(program, contender, flags)
             except BenchError as error:
                 if contender.name == BASE:
                     raise
                 program.problems[contender.name] = str(error)
-        program.unchanged = PLUGIN in program.symbols and (
-            program.path.with_name(f"{BASE}.o").read_bytes()
-            == program.path.with_name(f"{PLUGIN}.o").read_bytes())
-        _make(program.path, [*self.contenders[0].command, "-pie", "-rdynamic", "-o",
-                             str(program.path), *map(str, objects), "-lm", "-ldl"],
+        program.unchanged = PLUGIN in objects and (
+            objects[BASE].read_bytes() == objects[PLUGIN].read_bytes())
+        return program, objects
+
+    def _link(self, case: Case, target: Path, objects: list[Path]) -> Path:
+        harness = self._source(case).with_name("harness.o")
+        objects = [self.arrays, self._support(harness, case.harness, "-O1", "-fcommon"), *objects]
+        _make(target, [*self.contenders[0].command, "-pie", "-rdynamic", "-o", str(target),
+                       *map(str, objects), "-lm", "-ldl"],
               inputs=[path.read_bytes() for path in objects])
+        return target
+
+    def build(self, case: Case, level: str, flags: tuple[str, ...]) -> Program:
+        """A program for driver/driver.c, in which each contender's code starts a page."""
+        program, objects = self._compile_all(case, level, flags, self.contenders)
+        self._link(case, program.path, [
+            self.driver, *(self.tsvc if case.suite == "tsvc" else []),
+            *(_rename(case, plain, program.symbols[name], "--set-section-alignment=.text=4096")
+              for name, plain in objects.items())])
         return program
+
+    def build_sweep(self, case: Case, level: str, flags: tuple[str, ...]) -> Program:
+        """Compiles for driver/sweep.c, with GCC and the plugin alone; `layout` links."""
+        return self._compile_all(case, level, flags, self.contenders[:2])[0]
+
+    def layout(self, program: Program, number: int) -> Path:
+        """Links several copies of both versions, at offsets that depend on the number."""
+        objects = [self.sweep]
+        for name in (BASE, PLUGIN):
+            for i in range(PLACEMENTS):
+                objects += [self.paddings[number * PLACEMENTS + i],
+                            _rename(program.case, program.path.with_name(f"{name}.o"),
+                                    f"lo_{name}{i}")]
+        return self._link(program.case, program.path.with_name(f"sweep{number}"), objects)
 
     def compile_seconds(self, case: Case, contender: Contender, flags: tuple[str, ...]) -> float:
         """The CPU time of one compilation. No other child process may end meanwhile."""

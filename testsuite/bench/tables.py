@@ -16,7 +16,7 @@ def _row(label: str, cells: list[str]) -> None:
     print((f"{label:34}" + "".join(f"{cell:>12}" for cell in cells)).rstrip())
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     for scale, unit in ((1e3, "ms"), (1e6, "us")):
         if seconds * scale >= 1:
             return f"{seconds * scale:.1f} {unit}"
@@ -28,7 +28,7 @@ def _cell(result: Result, name: str) -> str:
     marks = "v" * (name in result.program.vectorized) + "!" * (name in result.problems)
     if name == PLUGIN:
         marks += "=" * result.program.unchanged + "r" * result.retried
-    value = _duration(result.seconds[BASE]) if name == BASE else f"{ratio:.2f}" if ratio else "-"
+    value = duration(result.seconds[BASE]) if name == BASE else f"{ratio:.2f}" if ratio else "-"
     return f"{value} {marks:3}"
 
 

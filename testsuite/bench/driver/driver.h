@@ -11,6 +11,9 @@ typedef void lo_kernel(void);
 void lo_case_prepare(void);
 void lo_case_run(lo_kernel *kernel, int repetitions);
 
+/* In a sweep, the shape to prepare. */
+extern int lo_extents[3];
+
 /* Names an array that is restored before each run and compared after it. */
 void *lo_watch(const char *name, void *data, size_t bytes, lo_element element);
 /* Puts the watched arrays back as they were prepared. */
@@ -25,8 +28,10 @@ void *lo_fill(const char *name, void *data, size_t bytes, lo_element element, do
 void *lo_random(size_t count, lo_element element, double low, double high);
 /* Makes a matrix symmetric and diagonally dominant, so that it factors without pivoting. */
 void *lo_dominant(double *matrix, size_t order);
-/* A square matrix as an array of pointers to its rows. */
-void *lo_rows(size_t order);
+/* A table of pointers to `count` rows that start `stride` elements apart. */
+void *lo_rows(double *first, size_t count, size_t stride);
+/* Memory that is not watched, and lasts until the case is prepared again. */
+void *lo_allocate(size_t bytes);
 
 /* TSVC's own initial data for the kernel `name`, and the arguments that its kernels take. */
 void lo_tsvc_prepare(const char *name, int **permutation, float *first, float *second);
