@@ -47,7 +47,8 @@ LOOP(element_is_overwritten) {
   for (int i = 0; i < n; i++) {
     T t = COSTLY(i);
     b[i] = t;
-    b[2 * i] = d[i];
+    if (d[i] > 0)
+      b[i] = d[i] * 3;
     sum = sum / 2 + t;
     a[i] = sum;
   }
