@@ -1,6 +1,6 @@
 /* The new nest as a list of instructions on registers, which the adapter turns into the compiler's
-   own form.  What comes before COMMIT stands before the original nest, and falls back on that when
-   a test fails.  What comes after it is a function of its own.
+   own form.  The first few stand before the original nest, and the others are a function of their
+   own.
 
    An instruction with a SOURCE repeats that value's operation.  Beyond arithmetic there are:
      CONSTANT  the integer CONSTANT in the result's type
@@ -55,6 +55,7 @@ typedef struct lo_register {
 typedef struct lo_code {
   lo_instruction *instructions;
   int count;
+  int in_caller; /* how many stand before the original nest: at most those before COMMIT */
   lo_register *registers;
   int register_count;
 } lo_code;

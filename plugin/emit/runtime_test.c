@@ -4,7 +4,8 @@
    is too small to gain goes to the original at once.  The intervals are narrow enough that no
    polynomial of the model can overflow, which is worked out here at compile time.  The other
    assumptions follow, then the loads that are made early, each once those before it have made it
-   safe, and last the address ranges. */
+   safe, and last the address ranges.  All but the test of the sizes goes with the new nest into its
+   function, unless it is very little. */
 #include <math.h>
 
 #include "emitter.h"
@@ -12,7 +13,8 @@
 enum {
   PARAMETERS = LO_FIRST_SCRATCH - LO_FIRST_PARAMETER,
   HEADROOM_BITS = 6,
-  LEAST_LIMIT_BITS = 8
+  LEAST_LIMIT_BITS = 8,
+  LIGHT_OPERATIONS = 20
 };
 
 typedef struct tester {
@@ -24,7 +26,8 @@ typedef struct tester {
   int64_t least[PARAMETERS], most[PARAMETERS];
   bool *computed;
   int pending; /* the conjunction of what has not been required yet, or -1 */
-  int tested;  /* assumptions */
+  bool sizes_tested;
+  int tested; /* assumptions */
 } tester;
 
 static void add_poly(tester *t, const lo_poly *poly) {
@@ -320,33 +323,50 @@ static void reserve_values(tester *t) {
   }
 }
 
-/* Each factor is capped, so that the product cannot overflow. */
+static void demand_bound(tester *t, const lo_poly *bound) {
+  const lo_type *index = t->nest->region->index_type;
+  if (!follows_from_intervals(t, bound))
+    demand(t,
+           lo_binary(t->e, LO_OP_GE, lo_evaluate(t->e, index, bound), lo_constant(t->e, index, 0)));
+}
+
+/* The product may wrap round, as it decides only which version is faster. */
 static int count_iterations(tester *t) {
   lo_emitter *e = t->e;
-  const lo_type *index = t->nest->region->index_type;
-  lo_poly_list extents = t->sizes->extents;
-  int product = lo_constant(e, index, 1);
-  for (int i = 0; i < extents.count; i++) {
-    int cap = lo_constant(e, index, INT64_C(1) << (index->bits - 2) / extents.count);
-    int extent =
-        lo_binary(e, LO_OP_MAX, lo_evaluate(e, index, extents.items[i]), lo_constant(e, index, 0));
-    product = lo_binary(e, LO_OP_MUL, product, lo_binary(e, LO_OP_MIN, extent, cap));
-  }
+  const lo_type *type = t->nest->region->index_type->wrapping;
+  int product = lo_constant(e, type, 1);
+  for (int i = 0; i < t->sizes->extents.count; i++)
+    product = lo_binary(e, LO_OP_MUL, product, lo_evaluate(e, type, t->sizes->extents.items[i]));
   return product;
 }
 
-static void demand_sizes(tester *t) {
+/* Test the sizes as soon as they are known, and note where a short call has been turned away. */
+static void test_sizes(tester *t) {
   lo_emitter *e = t->e;
+  const lo_size_tests *sizes = t->sizes;
+  bool known = !t->sizes_tested && (!sizes->long_rows || is_ready(t, sizes->long_rows));
+  for (int i = 0; i < sizes->extents.count; i++)
+    known &= is_ready(t, sizes->extents.items[i]);
+  for (int i = 0; i < sizes->trips.count; i++)
+    known &= is_ready(t, sizes->trips.items[i]);
+  if (!known)
+    return;
   const lo_type *index = t->nest->region->index_type;
-  if (t->sizes->least_iterations)
+  for (int i = 0; i < sizes->trips.count; i++)
+    demand_bound(t, sizes->trips.items[i]);
+  require(t);
+  if (sizes->least_iterations)
     demand(t, lo_binary(e, LO_OP_GE, count_iterations(t),
-                        lo_constant(e, index, t->sizes->least_iterations)));
-  if (t->sizes->most_iterations && t->sizes->long_rows) {
+                        lo_constant(e, index->wrapping, sizes->least_iterations)));
+  require(t);
+  e->code.in_caller = e->outside.count;
+  if (sizes->most_iterations && sizes->long_rows) {
     int fits = lo_binary(e, LO_OP_LE, count_iterations(t),
-                         lo_constant(e, index, t->sizes->most_iterations));
-    int room = lo_evaluate(e, index, t->sizes->long_rows);
+                         lo_constant(e, index->wrapping, sizes->most_iterations));
+    int room = lo_evaluate(e, index, sizes->long_rows);
     demand(t, lo_binary(e, LO_OP_OR, fits, lo_binary(e, LO_OP_GE, room, lo_constant(e, index, 0))));
   }
+  t->sizes_tested = true;
 }
 
 static bool test_overlaps(tester *t) {
@@ -355,23 +375,25 @@ static bool test_overlaps(tester *t) {
   bool has_table = false;
   for (int a = 0; a < t->nest->array_count; a++)
     has_table |= t->nest->arrays[a].table != NULL;
-  return lo_require_apart(e, !each || !has_table
-                                 ? -1
-                                 : lo_binary(e, LO_OP_DIVIDE, count_iterations(t),
-                                             lo_constant(e, t->nest->region->index_type, each)));
+  if (!each || !has_table)
+    return lo_require_apart(e, -1);
+  const lo_type *index = t->nest->region->index_type;
+  int budget =
+      lo_binary(e, LO_OP_DIVIDE, count_iterations(t), lo_constant(e, index->wrapping, each));
+  return lo_require_apart(e, lo_convert(e, index, budget));
 }
 
 static bool emit_test(tester *t) {
   lo_emitter *e = t->e;
-  const lo_type *index = t->nest->region->index_type;
   bool all = compute_ahead(t);
-  while (t->tested < t->assumptions.count) {
+  test_sizes(t);
+  while (t->tested < t->nest->assumptions.count) {
     const lo_poly *bound = t->assumptions.items[t->tested++];
     if (!is_ready(t, bound))
       return false;
-    if (!follows_from_intervals(t, bound))
-      demand(t, lo_binary(e, LO_OP_GE, lo_evaluate(e, index, bound), lo_constant(e, index, 0)));
+    demand_bound(t, bound);
     all = all || compute_ahead(t);
+    test_sizes(t);
   }
   for (int i = 0; all && i < t->nest->early_load_count; i++) {
     const lo_early_load *load = &t->nest->early_loads[i];
@@ -379,10 +401,21 @@ static bool emit_test(tester *t) {
       demand(t,
              lo_binary(e, LO_OP_EQ, lo_value_ahead(e, load->value), lo_value_ahead(e, load->twin)));
   }
-  if (all)
-    demand_sizes(t);
+
   require(t);
-  return all && test_overlaps(t);
+  return all && t->sizes_tested && test_overlaps(t);
+}
+
+/* Whether the rest of the test, from FIRST on, will fit the registers that the caller has free. */
+static bool is_light(lo_stream test, int first) {
+  int operations = 0;
+  for (int i = first; i < test.count; i++) {
+    lo_op op = test.items[i].op;
+    operations += op == LO_OP_LOOP ? LIGHT_OPERATIONS + 1
+                                   : op != LO_OP_CONSTANT && op != LO_OP_CONVERT &&
+                                         op != LO_OP_COPY && op != LO_OP_EXTERNAL;
+  }
+  return operations <= LIGHT_OPERATIONS;
 }
 
 bool lo_finish_code(lo_emitter *e, const lo_size_tests *sizes) {
@@ -403,6 +436,8 @@ bool lo_finish_code(lo_emitter *e, const lo_size_tests *sizes) {
   reserve_values(&t);
   if (!find_intervals(&t) || !emit_test(&t))
     return false;
+  if (is_light(e->outside, e->code.in_caller))
+    e->code.in_caller = e->outside.count;
   lo_append(e, &e->outside, lo_instruction_of(LO_OP_COMMIT, -1, -1), NULL);
   for (int i = 0; i < e->setup.count + loops.count; i++)
     lo_append(e, &e->outside,

@@ -11,7 +11,7 @@
 namespace loopopt {
 namespace {
 
-enum { CALL_PERCENT = 10 };
+enum { CALL_PERCENT = 5 };
 
 // One declaration for the whole unit, which GCC's garbage collector finds through the symbol table.
 tree version_counts() {
@@ -48,10 +48,7 @@ public:
       : root(nest.loops[0]), body(nest.blocks), code(code), count_versions(count_versions) {}
 
   guarded_call run() {
-    int commit = 0;
-    while (code.instructions[commit].op != LO_OP_COMMIT)
-      commit++;
-    kernel_function kernel = make_kernel_function(code, commit, location_of(root));
+    kernel_function kernel = make_kernel_function(code, location_of(root));
     original = split_edge(loop_preheader_edge(root));
     basic_block start = split_edge(single_pred_edge(original));
     remove_edge(single_succ_edge(start));
@@ -67,7 +64,7 @@ public:
       original = failed;
     }
     bool rare = false;
-    for (int i = 0; i < commit; i++) {
+    for (int i = 0; i < code.in_caller; i++) {
       const lo_instruction &instruction = code.instructions[i];
       if (instruction.op == LO_OP_EXTERNAL)
         expose(static_cast<tree>(instruction.source->handle));
@@ -79,8 +76,9 @@ public:
     t.here = location_of(root);
     if (!rare)
       require(t, boolean_true_node, true);
+    std::vector<tree> outputs = call_kernel(t, kernel);
     leave_original(t);
-    rejoin(t, call_kernel(t, kernel));
+    rejoin(t, outputs);
     return {DECL_UID(marker), DECL_UID(kernel.decl)};
   }
 
@@ -111,7 +109,7 @@ private:
     return gimple_call_lhs(statement);
   }
 
-  static std::vector<tree> call_kernel(translator &t, const kernel_function &kernel) {
+  std::vector<tree> call_kernel(translator &t, const kernel_function &kernel) {
     std::vector<tree> args, slots;
     tree parameter = DECL_ARGUMENTS(kernel.decl);
     for (auto [reg, value] : kernel.inputs) {
@@ -121,13 +119,16 @@ private:
       args.push_back(t.converted(TREE_TYPE(parameter), arg));
       parameter = DECL_CHAIN(parameter);
     }
-    for (size_t i = 1; i < kernel.output_types.size(); i++) {
+    for (size_t i = kernel.returned_outputs(); i < kernel.output_types.size(); i++) {
       slots.push_back(create_tmp_var(kernel.output_types[i], "loopopt_output"));
       TREE_ADDRESSABLE(slots.back()) = 1;
       silence(slots.back());
       args.push_back(build_fold_addr_expr(slots.back()));
     }
-    std::vector<tree> outputs = {call(t, kernel.decl, args)};
+    tree result = call(t, kernel.decl, args);
+    if (kernel.may_decline)
+      require(t, result, true);
+    std::vector<tree> outputs(kernel.returned_outputs(), result);
     for (tree slot : slots) {
       outputs.push_back(t.assigned(TREE_TYPE(slot), slot));
       t.append(gimple_build_assign(slot, build_clobber(TREE_TYPE(slot))));

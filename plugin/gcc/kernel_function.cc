@@ -24,12 +24,11 @@ bool is_number(const lo_value *value) {
 
 class kernel_writer {
 public:
-  kernel_writer(const lo_code &code, int commit)
-      : code(code), commit(commit), in_test(code.register_count) {
-    for (int i = 0; i < commit; i++)
+  kernel_writer(const lo_code &code) : code(code), in_test(code.register_count) {
+    for (int i = 0; i < code.in_caller; i++)
       if (code.instructions[i].result >= 0)
         in_test[code.instructions[i].result] = &code.instructions[i];
-    for (int i = commit + 1; i < code.count; i++)
+    for (int i = code.in_caller; i < code.count; i++)
       find_inputs(code.instructions[i]);
   }
 
@@ -55,7 +54,6 @@ public:
 
 private:
   const lo_code &code;
-  int commit;
   std::vector<const lo_instruction *> in_test; // what sets each register of the test
   std::vector<const lo_instruction *> numbers; // of those, the constants, which are made again
   kernel_function made = {};
@@ -71,7 +69,7 @@ private:
 
   void use(int reg) {
     const lo_instruction *set = reg < 0 ? nullptr : in_test[reg];
-    if (set && set->op == LO_OP_EXTERNAL && is_number(set->source))
+    if (set && (set->op == LO_OP_CONSTANT || (set->op == LO_OP_EXTERNAL && is_number(set->source))))
       numbers.push_back(set);
     else if (set)
       input_for(reg, nullptr);
@@ -85,6 +83,7 @@ private:
       use(instruction.lanes[i]);
     if (instruction.op == LO_OP_EXTERNAL && !is_number(instruction.source))
       input_for(-1, instruction.source);
+    made.may_decline |= instruction.op == LO_OP_REQUIRE;
     if (instruction.op == LO_OP_OUTPUT) {
       made.output_types.resize(
           std::max(made.output_types.size(), size_t(instruction.constant) + 1));
@@ -102,8 +101,10 @@ private:
     std::vector<tree> types;
     for (size_t i = 0; i < made.inputs.size(); i++)
       types.push_back(passed_as(input_type(i)));
-    types.insert(types.end(), std::max<size_t>(made.output_types.size(), 1) - 1, ptr_type_node);
-    tree result = made.output_types.empty() ? void_type_node : made.output_types[0];
+    types.insert(types.end(), made.output_types.size() - made.returned_outputs(), ptr_type_node);
+    tree result = made.may_decline          ? integer_type_node
+                  : made.returned_outputs() ? made.output_types[0]
+                                            : void_type_node;
     tree name = clone_function_name_numbered(parent, "loopopt");
     tree decl = made.decl =
         build_decl(location, FUNCTION_DECL, name,
@@ -147,30 +148,48 @@ private:
     }
     for (const lo_instruction *number : numbers)
       t.emit(*number);
-    for (int i = commit + 1; i < code.count; i++) {
+    std::vector<basic_block> failures;
+    for (int i = code.in_caller; i < code.count; i++) {
       const lo_instruction &instruction = code.instructions[i];
-      if (instruction.op == LO_OP_EXTERNAL && !is_number(instruction.source))
+      if (instruction.op == LO_OP_EXTERNAL && !is_number(instruction.source)) {
         t.define(instruction.result, parameters[input_for(-1, instruction.source)]);
-      else
+      } else if (instruction.op == LO_OP_REQUIRE) {
+        failures.push_back(t.block);
+        t.branch(t.operand(instruction.args[0]), profile_probability::very_likely());
+      } else if (instruction.op != LO_OP_COMMIT) {
         t.emit(instruction);
+      }
     }
-    for (size_t i = 0; i < t.outputs.size(); i++) {
-      tree type = made.output_types[i];
-      t.outputs[i] = t.converted(type, t.outputs[i]);
-      if (i)
-        t.append(gimple_build_assign(
-            build2(MEM_REF, type, parameters[made.inputs.size() + i - 1], null_pointer_node),
-            t.outputs[i]));
+    tree result = made.may_decline ? integer_one_node : NULL_TREE;
+    for (size_t i = 0, next = made.inputs.size(); i < t.outputs.size(); i++) {
+      tree type = made.output_types[i], value = t.converted(type, t.outputs[i]);
+      if (i < made.returned_outputs())
+        result = value;
+      else
+        t.append(gimple_build_assign(build2(MEM_REF, type, parameters[next++], null_pointer_node),
+                                     value));
     }
-    t.append(gimple_build_return(t.outputs.empty() ? NULL_TREE : t.outputs[0]));
-    make_single_succ_edge(t.block, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
+    leave(t, result);
+    if (!made.may_decline)
+      return;
+    t.block = t.new_block(profile_count::zero().guessed_local());
+    for (basic_block from : failures) {
+      translator::otherwise(from, t.block);
+      t.block->count += EDGE_SUCC(from, 1)->count();
+    }
+    leave(t, integer_zero_node);
+  }
+
+  static void leave(const builder &b, tree result) {
+    b.append(gimple_build_return(result));
+    make_single_succ_edge(b.block, EXIT_BLOCK_PTR_FOR_FN(cfun), 0);
   }
 };
 
 } // namespace
 
-kernel_function make_kernel_function(const lo_code &code, int commit, location_t location) {
-  return kernel_writer(code, commit).run(LOCATION_LOCUS(location));
+kernel_function make_kernel_function(const lo_code &code, location_t location) {
+  return kernel_writer(code).run(LOCATION_LOCUS(location));
 }
 
 void adopt_kernel_function(tree decl) {

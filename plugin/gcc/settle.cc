@@ -70,7 +70,7 @@ unsigned settle_nests(pass_context &context, const loop_fates &fates) {
     }
     if (context.trace)
       fprintf(context.trace, "loopopt: nest at line %d: %s\n", nest.line,
-              keep ? "kept" : "dropped, as GCC has vectorized it");
+              keep ? "kept" : "dropped for what GCC made of it");
     for (auto [at, end] = calls.equal_range(nest.call.marker); at != end; ++at)
       decide(at->second, keep);
   }

@@ -203,8 +203,11 @@ bool has_vector_operation(const lo_target &target, tree_code code, tree type, tr
 }
 
 internal_fn internal_function_of(gcall *call) {
-  return gimple_call_internal_p(call) ? gimple_call_internal_fn(call)
-                                      : replacement_internal_fn(call);
+  if (gimple_call_internal_p(call))
+    return gimple_call_internal_fn(call);
+  return gimple_call_builtin_p(call, BUILT_IN_NORMAL)
+             ? associated_internal_fn(gimple_call_fndecl(call))
+             : IFN_LAST;
 }
 
 bool has_vector_call(const lo_target &target, gcall *call) {

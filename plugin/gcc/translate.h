@@ -45,6 +45,8 @@ public:
   // Where the test that ends FROM leads when it is false.
   static void otherwise(basic_block from, basic_block to);
 
+  basic_block new_block(profile_count count);
+
   std::vector<tree> outputs;
 
 private:
@@ -57,7 +59,7 @@ private:
   std::vector<int> trips;        // of the open loops
 
   tree type_of(int reg) const;
-  basic_block new_block(profile_count count);
+
   void close_if();
   void open_loop(int usual_trips);
   void close_loop(tree again);
@@ -68,15 +70,20 @@ private:
   tree execute(const lo_instruction &instruction);
 };
 
-// kernel_function.cc: the function that holds the instructions after COMMIT.
+// kernel_function.cc: the function that holds the instructions that are not in the caller.
 struct kernel_function {
   tree decl;
   // For each parameter, a register of the test or else a value of the region.  Then come pointers
-  // to the outputs after the first, which is returned.
+  // to the outputs that are not returned.
   std::vector<std::pair<int, const lo_value *>> inputs;
   std::vector<tree> output_types;
+  bool may_decline; // it has part of the test, and returns whether that passed
+
+  size_t returned_outputs() const {
+    return !may_decline && !output_types.empty();
+  }
 };
-kernel_function make_kernel_function(const lo_code &code, int commit, location_t location);
+kernel_function make_kernel_function(const lo_code &code, location_t location);
 
 } // namespace loopopt
 

@@ -172,7 +172,7 @@ static double vector_access_cycles(tally *t, const lo_node *node, lo_spread spre
     return vectors * (plain + (step < 0 ? t->cycles->shuffle : 0));
   int group = node->access->reference ? group_size(t, node) : 1,
       width = t->kernel->vector_bytes / type->size;
-  if (t->as_is && group > 1 && group >= llabs(step))
+  if (t->as_is && group > 1)
     return vectors * plain;
   if (!store && group >= width && lo_can_transpose(type, width))
     return vectors * (plain + t->cycles->shuffle * log2(width));

@@ -50,6 +50,18 @@ static bool defeats_its_test(const lo_nest *nest, const lo_node *store, const lo
          lo_nest_overlap(nest, store->access->array, other->access->array) == LO_OVERLAP_TESTED;
 }
 
+/* It may vectorize such a loop behind a test, which fails whenever the two walks cross. */
+static bool fails_its_test(const lo_planner *p, const lo_plan *kernel) {
+  for (int i = 0; i < kernel->graph.count; i++) {
+    const lo_dependence *d = &kernel->graph.items[i];
+    const lo_node *store = lo_end_of(p, d, false), *load = lo_end_of(p, d, true);
+    if (d->kind == LO_DEPENDENCE_TRUE && store->access->array == load->access->array &&
+        load->access->offset && defeats_its_test(p->nest, store, load, kernel->loop))
+      return true;
+  }
+  return false;
+}
+
 static bool is_plain(const lo_nest *nest, const lo_node *node, lo_spread spread, int loop) {
   int64_t bytes = 0;
   if (node->op == LO_OP_NONE || !spread)
@@ -132,6 +144,8 @@ lo_original lo_price_original(const lo_planner *p) {
     foresee(p, kernel, &original);
     if (!forwards_stores(p, kernel))
       price->latency = lo_find_shape(p, own, loop, kernel->graph, kernel->lanes).latency;
+    if (fails_its_test(p, kernel))
+      price->lanes = 1;
     if (invites_jamming(p, kernel))
       price->vector_work *= JAMMED_SHARE;
   }

@@ -33,30 +33,44 @@ static bool goes_through_memory(const lo_planner *p, const lo_dependence *d, int
   return lo_end_of(p, d, true)->access->reference && !at_fixed_place(p, d, loop);
 }
 
-/* With FORWARDS, the last value stored is at hand in a register. */
-static double cycle_latency(const lo_planner *p, lo_statement_set members, int loop, lo_graph graph,
-                            bool forwards) {
-  double longest[LO_MAX_STATEMENTS] = {0}, sum = 0;
-  int64_t distance = 0;
+/* The cycles that D adds to a chain of results, or -1 if it is in none.  With FORWARDS, the last
+   value stored is at hand in a register. */
+static double edge_latency(const lo_planner *p, const lo_dependence *d, int loop, bool forwards) {
+  bool carried = d->carrier == loop;
+  if (d->kind != LO_DEPENDENCE_TRUE || d->doubt || (!carried && d->carrier >= 0))
+    return -1;
+  if (carried && !d->constant && !at_fixed_place(p, d, loop))
+    return -1; /* it holds between few iterations */
+  bool reloaded = carried && goes_through_memory(p, d, loop) && !(forwards && d->distance == 1);
+  return lo_path_latency(p, &p->nest->statements[d->to], d->sink) +
+         (reloaded ? FORWARDING_LATENCY : 0);
+}
+
+/* Time some iterations as if only their results held them up, and see how fast the last half go. */
+static double recurrence_latency(const lo_planner *p, lo_statement_set statements, int loop,
+                                 lo_graph graph, bool forwards) {
+  enum { TIMED = 24 };
+  double *latencies = LO_NEW(p->arena, double, graph.count);
+  bool recurs = false;
   for (int i = 0; i < graph.count; i++) {
-    const lo_dependence *d = &graph.items[i];
-    if (d->kind != LO_DEPENDENCE_TRUE || d->doubt || !(members >> d->from & 1) ||
-        !(members >> d->to & 1) || (d->carrier != loop && d->carrier >= 0))
-      continue;
-    double latency = lo_path_latency(p, &p->nest->statements[d->to], d->sink);
-    if (d->carrier == loop) {
-      if (!d->constant && !at_fixed_place(p, d, loop))
-        continue; /* it holds between few iterations */
-      latency += (forwards && d->distance == 1) || !goes_through_memory(p, d, loop)
-                     ? 0
-                     : FORWARDING_LATENCY;
-      distance = distance && distance < d->distance ? distance : d->distance;
-    }
-    longest[d->to] = latency > longest[d->to] ? latency : longest[d->to];
+    latencies[i] = edge_latency(p, &graph.items[i], loop, forwards);
+    recurs |= latencies[i] >= 0 && graph.items[i].carrier == loop &&
+              graph.items[i].from >= graph.items[i].to;
   }
-  LO_EACH (s, members)
-    sum += longest[s];
-  return distance ? sum / (double)distance : 0;
+  if (!recurs)
+    return 0;
+  double ready[TIMED][LO_MAX_STATEMENTS] = {{0}}, slowest = 0;
+  for (int now = 0; now < TIMED; now++)
+    LO_EACH (s, statements)
+      for (int i = 0; i < graph.count; i++) {
+        const lo_dependence *d = &graph.items[i];
+        int64_t then = now - (d->carrier == loop ? d->distance : 0);
+        if (d->to == s && latencies[i] >= 0 && then >= 0)
+          ready[now][s] = fmax(ready[now][s], ready[then][d->from] + latencies[i]);
+      }
+  LO_EACH (s, statements)
+    slowest = fmax(slowest, ready[TIMED - 1][s] - ready[TIMED / 2 - 1][s]);
+  return slowest / (TIMED / 2.0);
 }
 
 /* Whether T stores the element after that of S, in an iteration that steps over both. */
@@ -109,12 +123,11 @@ static bool disturbs_a_reduction(const lo_planner *p, const lo_shape *shape, lo_
 lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph,
                        int lanes) {
   lo_shape shape = {.forward = true, .safe_lanes = INT_MAX};
-  lo_statement_set successors[LO_MAX_STATEMENTS] = {0}, flows[LO_MAX_STATEMENTS] = {0};
+  lo_statement_set successors[LO_MAX_STATEMENTS] = {0};
 
   for (int i = 0; i < graph.count; i++) {
     const lo_dependence *d = &graph.items[i];
-    if (d->kind == LO_DEPENDENCE_TRUE && (d->carrier == loop || d->carrier < 0))
-      flows[d->from] |= LO_STATEMENT_BIT(d->to);
+
     if (d->carrier != loop && d->carrier >= 0) {
       /* Carried by a jammed loop: from one copy to a later one, and so forwards. */
       shape.stalls |= d->kind == LO_DEPENDENCE_TRUE && (d->less & LO_LOOP_BIT(loop));
@@ -133,11 +146,10 @@ lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loo
       shape.forward &= d->from < d->to;
     }
   }
-  lo_statement_set cycles[LO_MAX_STATEMENTS];
-  for (int i = lo_components(flows, statements, cycles) - 1; loop >= 0 && i >= 0; i--) {
-    shape.latency = fmax(shape.latency, cycle_latency(p, cycles[i], loop, graph, false));
+  if (loop >= 0) {
+    shape.latency = recurrence_latency(p, statements, loop, graph, false);
     shape.forwarded_latency =
-        fmax(shape.forwarded_latency, cycle_latency(p, cycles[i], loop, graph, true));
+        shape.latency ? recurrence_latency(p, statements, loop, graph, true) : 0;
   }
   shape.component_count =
       shape.forward ? lo_components(successors, statements, shape.components)
