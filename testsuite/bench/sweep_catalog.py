@@ -29,7 +29,7 @@ def _table(rows: str, columns: str) -> str:
     return f"lo_rows({doubles(f'{rows} * {columns}')}, {rows}, {columns})"
 
 
-M, N, P = "MNP"
+M, N, P = "M", "N", "P"
 FN, FMN, DMN = floats(N), floats("M * N"), doubles("M * N")
 FLOAT_PRODUCT = _call(FMN, floats("M * P"), floats("P * N"), M, N, P)
 DOUBLE_PRODUCT = _call(DMN, doubles("M * P"), doubles("P * N"), M, N, P)

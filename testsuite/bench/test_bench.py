@@ -16,7 +16,7 @@ exec {cc} "$@"
 """
 
 
-def bench(kernel, edit=""):
+def bench(kernel, edit="", options="--suites nests --sizes in-cache --levels O2"):
     with tempfile.TemporaryDirectory() as directory:
         compiler = Path(directory, "cc")
         compiler.write_text(COMPILER.format(edit=edit, cc=os.environ.get("CC", "gcc")))
@@ -24,9 +24,13 @@ def bench(kernel, edit=""):
         done = subprocess.run(
             [sys.executable, "-m", "testsuite.bench", "--cc", compiler, "--build", directory,
              "--plugin", os.environ.get("LOOPOPT_PLUGIN", "loopopt.so"), "--kernels", kernel,
-             *"--suites nests --sizes in-cache --levels O2 --peers none --rounds 1".split()],
+             *f"{options} --peers none --rounds 1".split()],
             cwd=ROOT, text=True, capture_output=True)
         return done.returncode, done.stdout + done.stderr
+
+
+def sweep(edit="", level="O2-sse2", shapes="3x5 3x6 3x7 40x50"):
+    return bench("matvec", edit, f"--suites shapes --levels {level} --shapes {shapes}")
 
 
 class Bench(unittest.TestCase):
@@ -48,6 +52,21 @@ class Bench(unittest.TestCase):
 
     def test_an_unknown_kernel_is_named(self):
         self.expect(bench("matvex"), 2, "matches 'matvex'")
+
+    def test_a_sweep_folds_its_losers_and_passes(self):
+        outcome = sweep("s/float sum = 0;/& for (volatile int t = 0; t < 2000; t++);/")
+        self.expect(outcome, 0, "3 x 5..7 ")
+        self.expect(outcome, 0, "4 shapes, 4 timed: 4 below 0.95 and more than 1 ns slower, 0 wr")
+
+    def test_a_sweep_goes_on_after_a_crash_and_compares_bits(self):
+        outcome = sweep("s/float sum = 0;/double sum = 0; if (cols == 6) __builtin_abort();/")
+        self.expect(outcome, 1, "FAIL: matvec 3 x 6 at O2-sse2: crashed")
+        self.expect(outcome, 1, "FAIL: matvec 40 x 50 at O2-sse2: array 1 differs")
+
+    def test_ofast_allows_rounding_and_nothing_more(self):
+        outcome = sweep("s/float sum = 0/double sum = cols == 6/", "Ofast-sse2", "3x6 40x50")
+        self.expect(outcome, 1, "FAIL: matvec 3 x 6 ")
+        self.expect(outcome, 1, ", 1 wrong")
 
 
 if __name__ == "__main__":
