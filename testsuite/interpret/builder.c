@@ -42,7 +42,9 @@ static int current_block(const builder *b) {
 static int add_value(builder *b, lo_value value, const int *args) {
   lo_region *r = b->region;
   value.args = lo_copy(b->arena, args, value.arg_count, sizeof *args);
-  value.vectorizable = value.op != LO_OP_CALL && value.code != CODE_UNORDERED;
+  value.vectorizable =
+      value.op != LO_OP_CALL &&
+      (value.op != LO_OP_DIVIDE || value.type->kind == LO_TYPE_REAL || !value.may_trap);
   *LO_APPEND(b->arena, r->values, r->value_count) = value;
   if (value.block >= 0) {
     r->blocks[value.block].end = r->value_count;

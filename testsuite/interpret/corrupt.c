@@ -44,6 +44,10 @@ static bool spoil(const lo_code *code, lo_instruction *in, fault wanted) {
   case FAULT_POISON:
     return drop_if(in, stores && !in->source);
   case FAULT_UNDEFINED:
+    if (in->op != LO_OP_CONSTANT || code->registers[in->result].type->wraps)
+      return false;
+    in->constant = INT64_MAX;
+    return true;
   case FAULT_EXCEPTION:
     return unguard(in);
   case FAULT_ADDRESS:

@@ -43,13 +43,15 @@ static uint64_t wild_integer(const lo_type *type, uint64_t key) {
 }
 
 /* Made from its fields, since arithmetic here would raise exceptions in the middle of a run. */
-static uint64_t wild_real(const lo_type *type, uint64_t key) {
+static uint64_t wild_real(const lo_type *type, uint64_t key, bool finite_math) {
   enum { RARITY = 400 };
   int fraction_bits = type->size == 4 ? 23 : 52;
   uint64_t bits = hash(key), choice = hash(bits) % RARITY;
   uint64_t sign = (uint64_t)(small_integer(key, 1) < 0) << (type->bits - 1);
   uint64_t fraction = bits >> (64 - fraction_bits), quiet = UINT64_C(1) << (fraction_bits - 1);
   uint64_t infinite = (UINT64_C(1) << (type->bits - 1 - fraction_bits)) - 1;
+  if (finite_math && choice < RARITY / 8)
+    return 0;
   switch (choice) {
   case 0:
     return infinite << fraction_bits | quiet;
@@ -65,12 +67,15 @@ static uint64_t wild_real(const lo_type *type, uint64_t key) {
   }
 }
 
-uint64_t datum(const lo_type *type, data_kind kind, uint64_t key) {
+uint64_t datum(const lo_target *target, const lo_type *type, data_kind kind, uint64_t key) {
   enum { SMALL = 9 };
-  if (kind == DATA_WILD)
-    return type->kind == LO_TYPE_REAL ? wild_real(type, key)
-                                      : extend(type, wild_integer(type, key));
-  int64_t value = small_integer(key, kind == DATA_SMALL ? SMALL : 1);
+  if (type->kind == LO_TYPE_BOOLEAN)
+    return small_integer(key, 1) > 0;
+  if (kind == DATA_WILD && type->kind != LO_TYPE_REAL)
+    return extend(type, wild_integer(type, key));
+  if (kind == DATA_WILD && !target->may_reassociate)
+    return wild_real(type, key, target->finite_math);
+  int64_t value = small_integer(key, kind == DATA_TINY ? 1 : SMALL);
   if (type->kind == LO_TYPE_REAL)
     return real_bits(type, (double)value);
   return type->is_signed || value >= 0 ? value : -value;

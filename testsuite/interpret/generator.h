@@ -23,6 +23,7 @@ typedef enum feature {
   WITH_ODD_STEPS,
   WITH_UNROLLING,
   WITH_CURSOR, /* a pointer that is stepped */
+  WITH_FLAGS,  /* arrays and scalars of truth values */
   FEATURE_COUNT
 } feature;
 

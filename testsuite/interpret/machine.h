@@ -125,7 +125,7 @@ void store(machine *m, const lo_type *type, uint64_t address, number value);
 void mark_gaps(machine *m, const lo_value *reference, uint64_t address);
 
 /* data.c: the bits of a number that depends only on KEY.  Keys are like addresses. */
-uint64_t datum(const lo_type *type, data_kind kind, uint64_t key);
+uint64_t datum(const lo_target *target, const lo_type *type, data_kind kind, uint64_t key);
 
 /* arithmetic.c.  The types are those of a lane. */
 typedef struct operation {

@@ -53,7 +53,8 @@ static void fill(const machine *m, page *p) {
   for (int at = 0; at < PAGE_BYTES; at += size) {
     uint64_t bits =
         table ? origin + ROWS_OFFSET + (int64_t)(p->address + at - origin) / size * w->row_bytes
-              : datum(w->element, m->input->data, m->input->seed + p->address + at);
+              : datum(&m->region->target, w->element, m->input->data,
+                      m->input->seed + p->address + at);
     for (int i = 0; i < size; i++)
       p->bytes[at + i] = (uint8_t)(bits >> 8 * i);
   }

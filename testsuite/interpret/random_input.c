@@ -25,7 +25,8 @@ void random_bounds(int *bounds, int levels, int most) {
 
 static void choose_scalars(const sample *s, input *in) {
   for (int i = 0; i < s->scalar_count; i++)
-    in->externals[INPUT_SCALAR + i] = datum(s->scalar_types[i], in->data, in->seed + 1000 * i);
+    in->externals[INPUT_SCALAR + i] =
+        datum(&s->region->target, s->scalar_types[i], in->data, in->seed + 1000 * i);
 }
 
 /* Rows are mostly long enough not to run into each other. */
@@ -110,11 +111,16 @@ void fit_declared_arrays(lo_arena *arena, sample *s, input *inputs, int count) {
 }
 
 static bool may_move_into(const sample *s, int moved, int host) {
-  return moved != host && alias_of_arrays(s, moved, host) == LO_ALIAS_MAYBE &&
-         (s->arrays[moved].written || s->arrays[host].written) &&
-         (s->arrays[moved].kind == ARRAY_OF_ROWS) == (s->arrays[host].kind == ARRAY_OF_ROWS) &&
-         (s->arrays[moved].kind != ARRAY_OF_ROWS ||
-          s->arrays[moved].element->size <= s->arrays[host].element->size);
+  const array *x = &s->arrays[moved], *y = &s->arrays[host];
+  if (moved == host || alias_of_arrays(s, moved, host) != LO_ALIAS_MAYBE ||
+      !(x->written || y->written))
+    return false;
+  /* Other bytes are not truth values, and other rows may not be aligned. */
+  if (x->element != y->element &&
+      (x->element->kind == LO_TYPE_BOOLEAN || y->element->kind == LO_TYPE_BOOLEAN))
+    return false;
+  return x->kind == ARRAY_OF_ROWS ? y->kind == ARRAY_OF_ROWS && x->element->size <= y->element->size
+                                  : y->kind != ARRAY_OF_ROWS;
 }
 
 bool move_arrays_together(const sample *s, const machine *source, input *in) {

@@ -95,7 +95,7 @@ static void add_reduction(generator *g) {
     return;
   }
   int next = accumulate(g, op, running);
-  if (g->with[WITH_NEAR_MISSES] && one_in(2))
+  if (g->with[WITH_NEAR_MISSES] && type_of_value(b, next) != &b->types->boolean && one_in(2))
     next = near_miss(g, running, next);
   else if (g->with[WITH_BRANCHES] && one_in(5))
     next = add_select(b, random_condition(g, 0), next, running);
@@ -106,6 +106,25 @@ static void add_assignment(generator *g) {
   int scalar = between(SCALARS / 2, SCALARS - 1);
   int value = random_value(g, type_of_value(&g->b, g->b.variables[scalar]), below(3));
   g->b.variables[scalar] = value;
+}
+
+/* a[i + 1] = a[i] OP value */
+static void add_recurrence(generator *g) {
+  int array = random_array(g, true);
+  pattern p = g->usual[array];
+  int before = load_from(g, place_at(g, array, p));
+  p.offset += abs(p.stride) * PICK(1, 1, 1, 2, 4, 9);
+  store_to(g, place_at(g, array, p),
+           accumulate(g, random_reduction(type_of_value(&g->b, before)), before));
+}
+
+/* a[i] = t OP value; t = b[i]; */
+static void add_delayed_use(generator *g) {
+  int scalar = between(SCALARS / 2, SCALARS - 1), array = random_array(g, true);
+  int old = g->b.variables[scalar], from = random_array(g, false);
+  const lo_type *type = type_of_value(&g->b, old);
+  store_to(g, place_at(g, array, g->usual[array]), accumulate(g, random_reduction(type), old));
+  g->b.variables[scalar] = convert(g, type, load_from(g, place_at(g, from, g->usual[from])));
 }
 
 /* *cursor++ = value, in the first array. */
@@ -149,7 +168,9 @@ static void add_statements(generator *g, int count, int nesting) {
     else if (g->with[WITH_REDUCTIONS] && one_in(2))
       add_reduction(g);
     else if (g->with[WITH_CARRIED_SCALARS] && one_in(3))
-      add_assignment(g);
+      one_in(3) ? add_delayed_use(g) : add_assignment(g);
+    else if (g->with[WITH_RECURRENCES] && one_in(4))
+      add_recurrence(g);
     else if (g->b.variables[VARIABLE_CURSOR] >= 0 && one_in(2))
       add_push(g);
     else if (g->with[WITH_STRIDES] && one_in(3))

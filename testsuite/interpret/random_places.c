@@ -60,7 +60,7 @@ static int loaded_subscript(generator *g) {
   enum { MASK = 31 };
   int array = random_array(g, false);
   int value = load_from(g, place_at(g, array, g->usual[array]));
-  if (type_of_value(&g->b, value)->kind == LO_TYPE_REAL)
+  if (type_of_value(&g->b, value)->kind != LO_TYPE_INTEGER)
     value = add_conversion(&g->b, &g->b.types->integers[2][1], value);
   value =
       add_simple(&g->b, LO_OP_AND, value, add_constant(&g->b, type_of_value(&g->b, value), MASK));

@@ -11,6 +11,10 @@ const lo_type *random_type(const generator *g) {
   return &types->integers[size][below(2)];
 }
 
+static const lo_type *random_stored_type(const generator *g) {
+  return g->with[WITH_FLAGS] && !one_in(3) ? &g->b.types->boolean : random_type(g);
+}
+
 lo_alias alias_of_arrays(const sample *s, int a, int b) {
   const array *x = &s->arrays[a], *y = &s->arrays[b];
   if (a == b)
@@ -34,6 +38,11 @@ static lo_alias alias(const lo_region *region, const lo_value *a, const lo_value
 static lo_target random_target(void) {
   lo_target target = {.line_bytes = 64};
   target.vector_bytes = PICK(0, 16, 16, 16, 32, 32, 32, 32, 64, 64);
+  target.mixed_vector_bytes =
+      target.vector_bytes > 16 && one_in(6) ? target.vector_bytes / 2 : target.vector_bytes;
+  target.isa = target.vector_bytes <= 16 ? PICK(LO_ISA_SSE2, LO_ISA_SSE4, LO_ISA_NEON)
+               : target.vector_bytes == 32 && !one_in(3) ? LO_ISA_AVX
+                                                         : LO_ISA_AVX512;
   target.vector_registers = PICK(16, 16, 32);
   /* Small caches make blocks that short loops fill. */
   target.l1_bytes = PICK(1, 4, 32) * 1024;
@@ -41,21 +50,33 @@ static lo_target random_target(void) {
   target.alias_checks = PICK(0, 10);
   target.may_reassociate = one_in(4);
   target.finite_math = target.may_reassociate ? !one_in(4) : one_in(8);
-  target.slow_masks = one_in(4);
+  target.jams = one_in(2);
+  target.slow_masks = one_in(2);
   target.cheap_cost_model = one_in(2);
   return target;
 }
 
+static void copy_abilities(lo_type *to, const lo_type *from) {
+  to->vectorizable = from->vectorizable;
+  to->maskable = from->maskable;
+  to->shuffles = from->shuffles;
+}
+
 static void give_vectors(type_set *types, const lo_target *target) {
-  int least_masked = PICK(1, 4, 4, 16);
+  int least_masked = PICK(1, 1, 4, 4, 16), least_shuffled = PICK(1, 1, 4),
+      least_shifted = PICK(2, 4, 16);
   lo_type *all[] = {types->integers[0], types->integers[1], types->integers[2], types->integers[3],
                     types->reals};
   for (size_t i = 0; i < sizeof all / sizeof *all; i++)
     for (lo_type *type = all[i]; type < all[i] + 2; type++) {
       type->vectorizable = target->vector_bytes > 0;
       type->maskable = type->vectorizable && type->size >= least_masked;
+      type->shuffles = type->vectorizable && type->size >= least_shuffled;
+      type->shifts_lanes =
+          type->vectorizable && type->kind == LO_TYPE_INTEGER && type->size >= least_shifted;
     }
-  types->pointer.vectorizable = types->boolean.vectorizable = target->vector_bytes > 0;
+  copy_abilities(&types->pointer, types->pointer.wrapping);
+  copy_abilities(&types->boolean, &types->integers[0][0]);
 }
 
 /* The target lacks a vector instruction for some operation on some size. */
@@ -83,7 +104,7 @@ static void choose_arrays(generator *g) {
   s->array_count = between(3, 6);
   for (int a = 0; a < s->array_count; a++) {
     s->arrays[a].kind = one_in(5) ? (array_kind)below(ARRAY_OF_ROWS) : usual;
-    s->arrays[a].element = random_type(g);
+    s->arrays[a].element = a > 2 ? random_stored_type(g) : random_type(g);
     s->arrays[a].written = a == 0 || (a > 2 && !one_in(3));
     g->usual[a] = random_pattern(g);
   }
@@ -100,7 +121,7 @@ static void choose_sizes(sample *s) {
 
 static void choose_scalars(generator *g) {
   for (int i = 0; i < SCALARS; i++) {
-    const lo_type *type = random_type(g);
+    const lo_type *type = i % 2 ? random_stored_type(g) : random_type(g);
     g->b.variables[i] = random_invariant(g, type);
     g->reductions[i] = i < SCALARS / 2 ? random_reduction(type) : LO_OP_NONE;
   }

@@ -9,6 +9,10 @@ static bool is_real(const lo_type *type) {
   return type->kind == LO_TYPE_REAL;
 }
 
+static bool is_truth(const lo_type *type) {
+  return type->kind == LO_TYPE_BOOLEAN;
+}
+
 static bool stays_exact(const generator *g, const lo_type *type) {
   return is_real(type) && g->b.region->target.may_reassociate;
 }
@@ -33,7 +37,12 @@ static int absolute(generator *g, int value) {
 }
 
 int convert(generator *g, const lo_type *type, int value) {
-  if (is_real(type_of_value(&g->b, value)) && !is_real(type) && !type->is_signed)
+  const lo_type *from = type_of_value(&g->b, value);
+  if (is_truth(type) && !is_truth(from))
+    return add_simple(&g->b, LO_OP_NE, value, add_constant(&g->b, from, 0));
+  if (is_truth(from) && is_real(type))
+    value = add_conversion(&g->b, &g->b.types->integers[2][1], value);
+  if (is_real(from) && !is_real(type) && !type->is_signed)
     value = one_in(2)
                 ? absolute(g, value)
                 : add_conversion(&g->b, &g->b.types->integers[type->size == 8 ? 3 : 2][1], value);
@@ -113,11 +122,13 @@ int random_condition(generator *g, int depth) {
   builder *b = &g->b;
   if (depth > 0 && one_in(5)) {
     int first = random_condition(g, depth - 1);
-    lo_op op = PICK(LO_OP_AND, LO_OP_AND, LO_OP_OR, LO_OP_OR, LO_OP_XOR, LO_OP_NOT);
+    lo_op op = PICK(LO_OP_AND, LO_OP_AND, LO_OP_OR, LO_OP_OR, LO_OP_XOR, LO_OP_EQ, LO_OP_NOT);
     return add_simple(b, op, first, op == LO_OP_NOT ? -1 : random_condition(g, depth - 1));
   }
   if (one_in(5))
     return index_condition(g);
+  if (g->with[WITH_FLAGS] && one_in(2))
+    return convert(g, &b->types->boolean, random_leaf(g));
   const lo_type *type = random_type(g);
   int x = one_in(12) ? random_invariant(g, type) : random_value(g, type, depth - 1);
   int y = one_in(2) ? add_constant(b, type, !type->is_signed) : random_operand(g, type, 0);
@@ -200,9 +211,7 @@ static int random_binary(generator *g, const lo_type *type, int depth) {
 static int random_choice(generator *g, const lo_type *type, int depth) {
   int condition = random_condition(g, depth);
   if (one_in(4))
-    return add_conversion(
-        &g->b, type,
-        add_conversion(&g->b, is_real(type) ? &g->b.types->integers[2][1] : type, condition));
+    return convert(g, type, condition);
   int yes = random_operand(g, type, depth);
   return add_select(&g->b, condition, yes, random_operand(g, type, depth));
 }
@@ -210,6 +219,8 @@ static int random_choice(generator *g, const lo_type *type, int depth) {
 int random_value(generator *g, const lo_type *type, int depth) {
   if (depth-- <= 0 || one_in(6))
     return convert(g, type, random_leaf(g));
+  if (is_truth(type))
+    return one_in(4) ? random_choice(g, type, depth) : random_condition(g, depth);
   if (g->with[WITH_MIXED_TYPES] && one_in(5))
     return convert(g, type, random_value(g, random_type(g), depth + 1));
   if (g->with[WITH_TRAPS] && !stays_exact(g, type) && one_in(3))
@@ -222,7 +233,7 @@ int random_value(generator *g, const lo_type *type, int depth) {
 }
 
 lo_op random_reduction(const lo_type *type) {
-  return is_real(type) || !one_in(3)
+  return is_real(type) || (!is_truth(type) && !one_in(3))
              ? PICK(LO_OP_ADD, LO_OP_ADD, LO_OP_ADD, LO_OP_SUB, LO_OP_MUL, LO_OP_MIN, LO_OP_MAX)
              : PICK(LO_OP_AND, LO_OP_OR, LO_OP_XOR);
 }
@@ -237,7 +248,7 @@ int random_term(generator *g, lo_op op, const lo_type *type) {
   int term = random_value(g, type, below(3));
   if (op == LO_OP_MUL && !is_real(type))
     return add_simple(b, LO_OP_OR, term, add_constant(b, type, 1));
-  if ((op != LO_OP_AND && op != LO_OP_OR) || one_in(3))
+  if ((op != LO_OP_AND && op != LO_OP_OR) || is_truth(type) || one_in(3))
     return term;
   term = add_simple(b, LO_OP_AND, term, add_constant(b, type, type->bits - 1));
   term = add_simple(b, LO_OP_SHIFT_LEFT, add_constant(b, type, 1), term);

@@ -4,15 +4,16 @@
 
        interpret [FIRST [COUNT]]      tries COUNT seeds from FIRST
 
-   Without arguments it also fails if it has tested too little, or if corrupted code has not been
-   caught in each of the ways that there are. */
+   Without arguments it goes on until each transformation and vector instruction has been run, and
+   corrupted code has been caught in each of the ways that there are.  It fails if that takes too
+   many seeds. */
 #include <sanitizer/common_interface_defs.h>
 
 #include "../interpret/corrupt.h"
 #include "../interpret/sample.h"
 #include "seeded.h"
 
-enum { SEEDS = 400, INPUTS = 3, UNSUPPORTED = 77 };
+enum { LEAST_SEEDS = 400, MOST_SEEDS = 1600, INPUTS = 3, UNSUPPORTED = 77 };
 
 static const char *const fault_names[FAULT_COUNT] = {
     "malformed code", "unset register", "poison",       "undefined arithmetic", "bad address",
@@ -26,7 +27,7 @@ static const char *const transform_names[] = {
 };
 
 typedef struct totals {
-  int lifted, restructured, failed;
+  int seeds, lifted, restructured, failed;
   int undefined, fell_back, committed, committed_together; /* inputs */
   int applied[LO_TRANSFORM_COUNT], executed[LO_OP_COUNT];  /* regions whose new code ran */
   int vector, masked_loads, masked_stores;                 /* likewise */
@@ -137,15 +138,19 @@ static void try_seed(lo_arena *arena, totals *all) {
   all->lifted++;
   const char *flaw = lo_check_nest(nest);
   lo_choice choice = flaw ? (lo_choice){.flaw = flaw} : lo_choose_plan(nest, s->policy);
-  lo_outcome outcome = lo_restructure(choice, s->policy, false);
+  lo_outcome outcome = choice.plan ? lo_restructure(choice, false) : (lo_outcome){0};
   if (choice.flaw || outcome.reason == LO_REASON_PLAN_REJECTED) {
     fprintf(stderr, "seed %u: %s\n", current_seed,
             choice.flaw ? choice.flaw : "the validator rejected the plan");
     print_region(stderr, s->region);
+    if (choice.plan) {
+      lo_print_nest(stderr, nest);
+      lo_print_choice(stderr, &choice);
+    }
     all->failed++;
     return;
   }
-  if (outcome.reason)
+  if (!choice.plan || outcome.reason)
     return;
   all->restructured++;
   trial t = {arena, s, &outcome.choice, &outcome.code,
@@ -160,25 +165,35 @@ static void try_seed(lo_arena *arena, totals *all) {
     count_uses(&t, outcome.choice.applied, all);
 }
 
-/* Print a count, and return whether it is too small. */
-static bool lacks(const char *what, int count, int least) {
-  printf("%6d %s%s\n", count, what, count < least ? ": too few" : "");
+static bool lacks(FILE *out, const char *what, int count, int least) {
+  if (out)
+    fprintf(out, "%6d %s%s\n", count, what, count < least ? ": too few" : "");
   return count < least;
 }
 
-/* The least counts are a share of SEEDS. */
-static bool lacks_coverage(const totals *all, int seeds) {
-  bool lacking = lacks("regions lifted", all->lifted, seeds * 3 / 4);
-  lacking |= lacks("regions restructured", all->restructured, seeds / 4);
-  lacking |= lacks("inputs ran the new code", all->committed, seeds / 2);
-  lacking |= lacks("of those with arrays side by side", all->committed_together, seeds / 40);
-  lacking |= lacks("inputs fell back on the original", all->fell_back, seeds / 10);
-  lacks("inputs left out, since the source is undefined", all->undefined, 0);
+/* Whether too little has been tested.  The counts are printed if OUT is not NULL. */
+static bool lacks_coverage(FILE *out, const totals *all) {
+  enum { FEW = 2, SOME = 5 };
+  int seeds = all->seeds;
+  bool lacking = lacks(out, "regions lifted", all->lifted, seeds * 3 / 4);
+  lacking |= lacks(out, "regions restructured", all->restructured, seeds / 3);
+  lacking |= lacks(out, "regions ran vector code", all->vector, seeds / 5);
+  lacking |= lacks(out, "inputs ran the new code", all->committed, seeds);
+  lacking |= lacks(out, "of those had arrays moved together", all->committed_together, seeds / 20);
+  lacking |= lacks(out, "inputs fell back on the original", all->fell_back, seeds / 10);
+  lacks(out, "inputs were left out, since the source is undefined", all->undefined, 0);
   for (int i = 0; i < LO_TRANSFORM_COUNT; i++)
-    lacking |= lacks(transform_names[i], all->applied[i], seeds / SEEDS);
-  for (fault f = 0; f < FAULT_COUNT; f++)
+    lacking |= lacks(out, transform_names[i], all->applied[i], FEW);
+  lacking |= lacks(out, "instruction: masked load", all->masked_loads, SOME);
+  lacking |= lacks(out, "instruction: masked store", all->masked_stores, SOME);
+  for (lo_op op = LO_OP_SPLAT; op <= LO_OP_ALL; op++) {
+    char what[64];
+    snprintf(what, sizeof what, "instruction: %s", lo_op_name(op));
+    lacking |= lacks(out, what, all->executed[op], SOME);
+  }
+  for (fault f = 0; out && f < FAULT_COUNT; f++)
     if (all->uncaught & 1U << f)
-      printf("no corrupted code was caught by: %s\n", fault_names[f]);
+      fprintf(out, "no corrupted code was caught by: %s\n", fault_names[f]);
   return lacking || all->uncaught;
 }
 
@@ -190,17 +205,18 @@ int main(int argc, char **argv) {
 #ifndef LOOPOPT_HAVE_ISL
   return UNSUPPORTED;
 #endif
-  unsigned first = argc > 1 ? strtoul(argv[1], NULL, 10) : 1;
-  int count = argc > 2 ? (int)strtol(argv[2], NULL, 10) : argc > 1 ? 1 : SEEDS;
-  totals all = {.uncaught = argc > 1 ? 0 : (1U << FAULT_COUNT) - 1};
+  bool given = argc > 1;
+  unsigned first = given ? strtoul(argv[1], NULL, 10) : 1;
+  int count = argc > 2 ? (int)strtol(argv[2], NULL, 10) : given ? 1 : LEAST_SEEDS;
+  totals all = {.uncaught = given ? 0 : (1U << FAULT_COUNT) - 1};
   __sanitizer_set_death_callback(name_seed);
-  for (int i = 0; i < count; i++) {
+  while (all.seeds < count || (!given && all.seeds < MOST_SEEDS && lacks_coverage(NULL, &all))) {
     lo_arena arena = {0};
-    start_seed(first + i);
+    start_seed(first + all.seeds++);
     try_seed(&arena, &all);
     lo_arena_release(&arena);
   }
-  bool lacking = lacks_coverage(&all, argc > 1 ? 0 : count);
-  printf("%6d seeds of %d failed\n", all.failed, count);
-  return all.failed || lacking;
+  bool lacking = (!given || count >= LEAST_SEEDS) && lacks_coverage(stdout, &all);
+  printf("%6d seeds of %d failed\n", all.failed, all.seeds);
+  return all.failed || (lacking && !given);
 }
