@@ -35,8 +35,8 @@ lo_reason lo_vector_obstacle(const lo_nest *nest, const lo_node *node, int loop)
                                                       : LO_REASON_NONE;
   if (node->when < 0 || (node->op == LO_OP_LOAD && node->access->readable))
     return LO_REASON_NONE;
-  const lo_poly *stride = lo_poly_coefficient(nest->arena, node->access->offset, LO_COUNTER(loop));
-  if (!lo_poly_is_constant(stride) || lo_poly_at(stride, 0) != node->type->size)
+  int64_t stride = 0;
+  if (!lo_has_constant_stride(nest, node->access, loop, &stride) || stride != node->type->size)
     return LO_REASON_SCATTERED_ACCESS;
   return node->type->maskable ? LO_REASON_NONE : LO_REASON_CONDITIONAL_ACCESS;
 }

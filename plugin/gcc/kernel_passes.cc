@@ -10,6 +10,7 @@ namespace {
 std::set<unsigned> kernels;      // by DECL_UID
 std::set<opt_pass *> optimizers; // the passes on GIMPLE that -O0 would not run
 std::set<std::string> have_run;  // on the current function
+align_flags usual_alignment;
 bool compiling_kernel, warnings_were_off;
 
 bool is_among(const char *name, std::initializer_list<const char *> names) {
@@ -20,7 +21,7 @@ bool is_among(const char *name, std::initializer_list<const char *> names) {
 bool is_needed(opt_pass *pass) {
   if (pass->type == RTL_PASS)
     return !is_among(pass->name, {"rtl pre", "hoist", "cprop", "cse_local", "cse2", "dse1", "dse2",
-                                  "gcse2", "store_motion", "postreload"});
+                                  "gcse2", "store_motion"});
   if (strcmp(pass->name, "*all_optimizations") == 0)
     for (opt_pass *inner = pass->sub; inner; inner = inner->next)
       optimizers.insert(inner);
@@ -30,6 +31,13 @@ bool is_needed(opt_pass *pass) {
     return have_run.insert(pass->name).second;
   return is_among(pass->name,
                   {"*remove_cgraph_callee_edges", "widening_mul", "sincos", "powcabs", "recip"});
+}
+
+// A short loop that straddles a line of the instruction cache may take twice as long.
+void align_kernel_loops() {
+  enum { LOG_BYTES = 5 };
+  if (flag_align_loops && !global_options_set.x_str_align_loops)
+    align_loops = align_flags(LOG_BYTES, (1 << LOG_BYTES) - 1);
 }
 
 } // namespace
@@ -42,16 +50,22 @@ void register_kernel_passes() {
   auto start = [](void *, void *) {
     compiling_kernel = kernels.erase(DECL_UID(current_function_decl));
     have_run.clear();
-    if (compiling_kernel)
-      warnings_were_off = std::exchange(warnings_inhibited(), true);
+    if (!compiling_kernel)
+      return;
+    warnings_were_off = std::exchange(warnings_inhibited(), true);
+    usual_alignment = align_loops;
   };
   auto end = [](void *, void *) {
-    if (std::exchange(compiling_kernel, false))
-      warnings_inhibited() = warnings_were_off;
+    if (!std::exchange(compiling_kernel, false))
+      return;
+    warnings_inhibited() = warnings_were_off;
+    align_loops = usual_alignment;
   };
   auto gate = [](void *runs, void *) {
     if (compiling_kernel && *static_cast<bool *>(runs))
-      *static_cast<bool *>(runs) = is_needed(current_pass);
+ *static_cast<bool *>(runs) = is_needed(current_pass);
+ if (compiling_kernel && strcmp(current_pass->name, "alignments") == 0)
+ align_kernel_loops();
   };
   register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_START, start, nullptr);
   register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_END, end, nullptr);

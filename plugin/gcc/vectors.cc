@@ -60,7 +60,8 @@ tree select(const builder &b, tree type, tree mask, tree yes, tree no) {
   bool by_bits = !is_bit_mask(TREE_TYPE(mask));
   if (by_bits && integer_all_onesp(yes) && integer_zerop(no))
     return b.viewed(type, mask);
-  if (!by_bits || (has_blends() && !initializer_zerop(no)))
+  // GCC finds a minimum or maximum only in a choice.
+  if (!by_bits || ((FLOAT_TYPE_P(type) || has_blends()) && !initializer_zerop(no)))
     return b.computed(VEC_COND_EXPR, type, mask, yes, no);
   mask = b.viewed(bits, mask);
   tree taken = b.computed(BIT_AND_EXPR, bits, mask, b.viewed(bits, yes));

@@ -5,6 +5,7 @@
 
    Both change the order of iterations in all the loops at once, so no dependence may run backwards
    in any of them. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "planner.h"
@@ -103,6 +104,28 @@ static const lo_plan *tile_for_reuse(const band *b, const lo_plan *plan, traffic
   return plan;
 }
 
+/* By how much KERNEL is slower for the counts that fill no block, where their number is known. */
+static double with_leftovers(const lo_planner *p, const lo_plan *kernel) {
+  double copies = 1, covered = 1;
+  for (int j = 0; j < kernel->jam_count; j++) {
+    lo_jam jam = kernel->jams[j];
+    copies *= jam.factor;
+    if (lo_has_constant_trips(p, jam.loop))
+      covered *= 1 - fmod(p->trips[jam.loop], jam.factor) / p->trips[jam.loop];
+  }
+  double trips = p->trips[kernel->loop];
+  return covered + (1 - covered) * copies * lo_loop_cycles(&kernel->single, kernel->vector, trips, false, false) /
+                       lo_loop_cycles(&kernel->price, kernel->vector, trips, false, false);
+}
+
+/* The largest factor up to MOST that leaves nothing of LOOP over, or MOST if there is none to know. */
+static int even_factor(const lo_planner *p, int loop, int most) {
+  for (int factor = most; lo_has_constant_trips(p, loop) && factor > most / 2 && factor > 1; factor--)
+    if (fmod(p->trips[loop], factor) == 0)
+      return factor;
+  return most;
+}
+
 /* FACTORS are for the outer loops; those that are 1 come first and stay plain loops. */
 static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pricing) {
   const lo_planner *p = b->p;
@@ -128,6 +151,7 @@ static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pric
   if (copies * b->node_count > MAX_JAMMED_NODES)
     return NULL;
   lo_plan *plan = (lo_plan *)lo_make_kernel(p, scope, kernel, pricing); /* just made */
+  plan->cost *= with_leftovers(p, plan);
   for (int i = b->outer_count - 1; plan && i >= 0; i--) {
     plan = factors[i] > 1 ? plan : lo_wrap(p, LO_PLAN_LOOP, b->outer[i], plan);
     plan->once |= factors[i] == 1 && lo_trips(p, around[i], b->outer[i]) <= 1;
@@ -160,7 +184,9 @@ static const lo_plan *plan_order(const band *b, bool can_jam) {
   traffic t = find_traffic(b);
   const lo_plan *best = NULL;
   for (size_t i = 0; can_jam && i < sizeof choices / sizeof *choices; i++) {
-    const int *factors = choices[i] + (LO_MAX_JAMS - b->outer_count);
+    int factors[LO_MAX_JAMS];
+    for (int j = 0; j < b->outer_count; j++)
+      factors[j] = even_factor(b->p, b->outer[j], choices[i][LO_MAX_JAMS - b->outer_count + j]);
     if ((b->outer_count == 2 || choices[i][0] == 1) && is_worth_jamming(b, t, factors))
       best = lo_better(b->p, best, arrange(b, factors, LO_PRICE_PLANNED));
   }

@@ -13,6 +13,8 @@
 /* Of an instruction on small integers, where the compiler has one for sums of their products. */
 #define NARROW_SUM_SHARE (1.0 / 3)
 
+#define TINY_LOOP_CYCLES 2.5
+
 enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4 };
 enum { SCALAR, VECTOR };
 
@@ -346,10 +348,11 @@ static double share_after_packing(const tally *t) {
   return least > 1 && least < t->p->nest->region->target.vector_bytes ? shuffling / least : 1;
 }
 
-/* Several accumulators hide the latency of a reduction. */
+/* Several accumulators hide the latency of a reduction.  A tiny loop is held up by its branch, and
+   by where it happens to lie. */
 static int choose_unroll(const tally *t, const lo_price *price) {
   int unroll = 1;
-  while (!t->as_is && unroll < MOST_UNROLL && price->vector_latency > price->vector_work * unroll &&
+  while (!t->as_is && unroll < MOST_UNROLL && fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll &&
          2 * unroll * t->accumulators <= MOST_ACCUMULATORS &&
          2 * unroll * price->lanes <= t->kernel->safe_lanes)
     unroll *= 2;

@@ -47,6 +47,7 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
   }
   lo_body body = lo_find_body(p, &kernel);
   lo_shape shape = choose_lanes(p, &kernel, &body, own);
+  shape.sequential |= kernel.loop >= 0 && lo_shares_a_fixed_place(p, kernel.graph, kernel.loop);
   kernel.kind = LO_PLAN_KERNEL;
   kernel.safe_lanes = shape.safe_lanes;
   kernel.stalls = shape.stalls;

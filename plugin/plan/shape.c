@@ -80,7 +80,7 @@ static bool stores_next_to(const lo_planner *p, int s, int t, int loop) {
   int64_t gap = 0;
   return a->array == b->array && lo_poly_gap(b->offset, a->offset, &gap) &&
          gap == first->type->size &&
-         llabs(lo_poly_at(lo_poly_coefficient(p->arena, a->offset, LO_COUNTER(loop)), 0)) > gap;
+         llabs(lo_poly_at(lo_access_stride(p->nest, a, loop), 0)) > gap;
 }
 
 /* Only together do the parts of a complex number, say, fill vectors. */
@@ -104,18 +104,15 @@ int lo_order_components(const lo_planner *p, const lo_statement_set *successors,
   return count;
 }
 
-/* Until the lanes are combined, a reduction's place does not hold its value. */
-static bool disturbs_a_reduction(const lo_planner *p, const lo_shape *shape, lo_graph graph) {
-  for (int i = 0; shape->reductions && i < graph.count; i++) {
+/* Until the lanes are combined, or the last is taken, such a place does not hold its value. */
+bool lo_shares_a_fixed_place(const lo_planner *p, lo_graph graph, int loop) {
+  for (int i = 0; i < graph.count; i++) {
     const lo_dependence *d = &graph.items[i];
-    const lo_access *ends[] = {lo_end_of(p, d, false)->access, lo_end_of(p, d, true)->access};
-    for (int side = 0; side < 2; side++) {
-      int s = side ? d->to : d->from;
-      if ((shape->reductions >> s & 1) &&
-          lo_access_same(ends[side], lo_statement_store(&p->nest->statements[s])->access) &&
-          (d->from != d->to || !lo_access_same(ends[0], ends[1])))
+    const lo_node *ends[] = {lo_end_of(p, d, false), lo_end_of(p, d, true)};
+    for (int side = 0; side < 2; side++)
+      if (ends[side]->op == LO_OP_STORE && !(lo_access_loops(p->nest, ends[side]->access) & LO_LOOP_BIT(loop)) &&
+          (d->from != d->to || !lo_access_same(ends[0]->access, ends[1]->access)))
         return true;
-    }
   }
   return false;
 }
@@ -154,7 +151,6 @@ lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loo
   shape.component_count =
       shape.forward ? lo_components(successors, statements, shape.components)
                     : lo_order_components(p, successors, statements, loop, shape.components);
-  shape.sequential |= shape.component_count < __builtin_popcountll(statements) ||
-                      disturbs_a_reduction(p, &shape, graph);
+  shape.sequential |= shape.component_count < __builtin_popcountll(statements) ;
   return shape;
 }
