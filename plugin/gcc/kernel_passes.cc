@@ -63,9 +63,9 @@ void register_kernel_passes() {
   };
   auto gate = [](void *runs, void *) {
     if (compiling_kernel && *static_cast<bool *>(runs))
- *static_cast<bool *>(runs) = is_needed(current_pass);
- if (compiling_kernel && strcmp(current_pass->name, "alignments") == 0)
- align_kernel_loops();
+      *static_cast<bool *>(runs) = is_needed(current_pass);
+    if (compiling_kernel && strcmp(current_pass->name, "alignments") == 0)
+      align_kernel_loops();
   };
   register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_START, start, nullptr);
   register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_END, end, nullptr);

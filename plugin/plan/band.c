@@ -114,13 +114,16 @@ static double with_leftovers(const lo_planner *p, const lo_plan *kernel) {
       covered *= 1 - fmod(p->trips[jam.loop], jam.factor) / p->trips[jam.loop];
   }
   double trips = p->trips[kernel->loop];
-  return covered + (1 - covered) * copies * lo_loop_cycles(&kernel->single, kernel->vector, trips, false, false) /
+  return covered + (1 - covered) * copies *
+                       lo_loop_cycles(&kernel->single, kernel->vector, trips, false, false) /
                        lo_loop_cycles(&kernel->price, kernel->vector, trips, false, false);
 }
 
-/* The largest factor up to MOST that leaves nothing of LOOP over, or MOST if there is none to know. */
+/* The largest factor up to MOST that leaves nothing of LOOP over, or MOST if there is none to know.
+ */
 static int even_factor(const lo_planner *p, int loop, int most) {
-  for (int factor = most; lo_has_constant_trips(p, loop) && factor > most / 2 && factor > 1; factor--)
+  for (int factor = most; lo_has_constant_trips(p, loop) && factor > most / 2 && factor > 1;
+       factor--)
     if (fmod(p->trips[loop], factor) == 0)
       return factor;
   return most;

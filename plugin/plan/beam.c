@@ -53,7 +53,7 @@ static const lo_plan *enter(search *s, lo_planner *p, unsigned applied) {
   const lo_plan *plan = lo_plan_scope(p, (lo_scope){.statements = lo_statements_in(p->nest, -1)});
   s->work += p->work;
   c->blocked |= p->blocked;
-  c->exhausted |= !plan;
+  c->exhausted |= p->exhausted;
   if (!plan || lo_better(p, c->best.plan, plan) != plan)
     return plan;
   const lo_storage *storage = lo_assign_storage(p, plan);

@@ -60,8 +60,10 @@ static lo_reason why_not(const lo_contest *c, const lo_planner *p, bool improvab
   double trips = 1;
   for (int loop = 0; loop < p->nest->loop_count; loop++)
     trips = p->trips[loop] > trips ? p->trips[loop] : trips;
+  if (c->exhausted && (improvable || !c->best.plan))
+    return LO_REASON_QUOTA;
   if (!c->best.plan)
-    return c->exhausted ? LO_REASON_QUOTA : LO_REASON_TOO_LARGE;
+    return LO_REASON_TOO_LARGE;
   if (!improvable)
     return LO_REASON_IN_GOOD_ORDER;
   if (trips < 2 * lo_vector_lanes(p->nest, lo_statements_in(p->nest, 0)))

@@ -352,7 +352,8 @@ static double share_after_packing(const tally *t) {
    by where it happens to lie. */
 static int choose_unroll(const tally *t, const lo_price *price) {
   int unroll = 1;
-  while (!t->as_is && unroll < MOST_UNROLL && fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll &&
+  while (!t->as_is && unroll < MOST_UNROLL &&
+         fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll &&
          2 * unroll * t->accumulators <= MOST_ACCUMULATORS &&
          2 * unroll * price->lanes <= t->kernel->safe_lanes)
     unroll *= 2;

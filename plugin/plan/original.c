@@ -56,7 +56,9 @@ static bool fails_its_test(const lo_planner *p, const lo_plan *kernel) {
     const lo_dependence *d = &kernel->graph.items[i];
     const lo_node *store = lo_end_of(p, d, false), *load = lo_end_of(p, d, true);
     if (d->kind == LO_DEPENDENCE_TRUE && store->access->array == load->access->array &&
-        load->access->offset && store->access->offset && !lo_poly_equal(lo_access_stride(p->nest, store->access, kernel->loop), lo_access_stride(p->nest, load->access, kernel->loop)))
+        load->access->offset && store->access->offset &&
+        !lo_poly_equal(lo_access_stride(p->nest, store->access, kernel->loop),
+                       lo_access_stride(p->nest, load->access, kernel->loop)))
       return true;
   }
   return false;

@@ -35,7 +35,8 @@ typedef struct lo_planner {
   double trips[LO_MAX_LOOPS];
   lo_memo *memo[2][LO_MEMO_BUCKETS];
   int work;
-  bool blocked; /* a dependence ruled out some order of loops */
+  bool exhausted; /* some question came after the work was used up */
+  bool blocked;   /* a dependence ruled out some order of loops */
 } lo_planner;
 
 /* How the statements of a kernel depend on each other across its iterations. */
@@ -105,7 +106,8 @@ const lo_plan *lo_plan_band(lo_planner *p, lo_scope scope, lo_loop_set loops);
 /* shape.c.  Dependences that span LANES iterations or more do not hold vectors back. */
 lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph,
                        int lanes);
-/* Whether a store stays in one place throughout LOOP, which something but its own statement uses. */
+/* Whether a store stays in one place throughout LOOP, which something but its own statement uses.
+ */
 bool lo_shares_a_fixed_place(const lo_planner *p, lo_graph graph, int loop);
 /* The components in topological order, with stores that lie side by side together if they can be.
  */

@@ -22,7 +22,8 @@ static const lo_plan *remembered(lo_planner *p, int table, planning *plan, lo_sc
         m->scope.stripped == scope.stripped && m->scope.along == scope.along)
       return m->plan;
   p->work += __builtin_popcountll(scope.statements);
-  const lo_plan *result = p->work > WORK_LIMIT ? NULL : plan(p, scope);
+  p->exhausted = p->work > WORK_LIMIT;
+  const lo_plan *result = p->exhausted ? NULL : plan(p, scope);
   lo_memo *entry = LO_NEW(p->arena, lo_memo, 1);
   *entry = (lo_memo){scope, result, *bucket};
   *bucket = entry;

@@ -79,8 +79,7 @@ static bool stores_next_to(const lo_planner *p, int s, int t, int loop) {
   const lo_access *a = first->access, *b = lo_statement_store(&p->nest->statements[t])->access;
   int64_t gap = 0;
   return a->array == b->array && lo_poly_gap(b->offset, a->offset, &gap) &&
-         gap == first->type->size &&
-         llabs(lo_poly_at(lo_access_stride(p->nest, a, loop), 0)) > gap;
+         gap == first->type->size && llabs(lo_poly_at(lo_access_stride(p->nest, a, loop), 0)) > gap;
 }
 
 /* Only together do the parts of a complex number, say, fill vectors. */
@@ -110,7 +109,8 @@ bool lo_shares_a_fixed_place(const lo_planner *p, lo_graph graph, int loop) {
     const lo_dependence *d = &graph.items[i];
     const lo_node *ends[] = {lo_end_of(p, d, false), lo_end_of(p, d, true)};
     for (int side = 0; side < 2; side++)
-      if (ends[side]->op == LO_OP_STORE && !(lo_access_loops(p->nest, ends[side]->access) & LO_LOOP_BIT(loop)) &&
+      if (ends[side]->op == LO_OP_STORE &&
+          !(lo_access_loops(p->nest, ends[side]->access) & LO_LOOP_BIT(loop)) &&
           (d->from != d->to || !lo_access_same(ends[0]->access, ends[1]->access)))
         return true;
   }
@@ -151,6 +151,6 @@ lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loo
   shape.component_count =
       shape.forward ? lo_components(successors, statements, shape.components)
                     : lo_order_components(p, successors, statements, loop, shape.components);
-  shape.sequential |= shape.component_count < __builtin_popcountll(statements) ;
+  shape.sequential |= shape.component_count < __builtin_popcountll(statements);
   return shape;
 }

@@ -115,7 +115,7 @@ static void a_nest_is_explained(void) {
   EXPECT_PART(notes, " [distribute, interchange]\n"
                      "4:3: the new code is:\n    for j\n      for i: S2\n"
                      "4:3: tested at run time: x and y do not overlap\n"
-                     "4:3: GCC vectorized part of the result\n");
+                     "4:3: part of the new code runs in vectors\n");
   EXPECT(!lo_loop_is_missed(&loop) && !strchr(lo_summarize_loop(&arena, &loop), '\n'));
 }
 

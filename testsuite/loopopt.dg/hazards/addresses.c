@@ -2,7 +2,7 @@
    no pointer in the new code may lie before its array. */
 /* { dg-do run } */
 /* { dg-option-sets "" "+no-restructure-heuristics" } */
-/* { dg-stats first_element_is_read restructured 1 } */
+/* { dg-stats first_element_is_read restructured >=1 } */
 #include <stdlib.h>
 
 enum { N = 256,

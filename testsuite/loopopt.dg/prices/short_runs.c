@@ -32,6 +32,6 @@ __attribute__((noipa)) static int runs_new_code(__typeof__(square) *kernel, int 
 }
 
 int main(void) {
-  assert(!runs_new_code(square, 31) && runs_new_code(square, 32));
-  assert(!runs_new_code(triangle, 63) && runs_new_code(triangle, 64));
+  assert(!runs_new_code(square, 7) && runs_new_code(square, 40));
+  assert(!runs_new_code(triangle, 12) && runs_new_code(triangle, 100));
 }

@@ -1,9 +1,9 @@
-/* Rows of 36 leave no room for both loops to be as long as the plan needs. */
+/* Rows of 8 leave no room for both loops to be as long as the plan needs. */
 /* { dg-require isl } */
 /* { dg-options "-O3 -march=x86-64-v3" } */
 /* { dg-additional-options "-Wall -Wextra" } */
 /* { dg-stats eliminate restructured 0 } */
-unsigned a[40][36][36];
+unsigned a[40][8][8];
 
 int eliminate(int n, int i, int l) {
   short k = 0;

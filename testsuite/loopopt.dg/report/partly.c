@@ -1,6 +1,6 @@
 /* The part of a restructured loop that stays scalar has a reason, and a place in the outline. */
 /* { dg-require isl } */
-/* { dg-options "-O3 -march=x86-64-v3 +report" } */
+/* { dg-options "-O2 -march=x86-64-v3 +report" } */
 float a[4096], b[4096], e[4096];
 
 void split(void) {

@@ -1,6 +1,6 @@
 /* The range of the index is cut where a dependence or a condition changes. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-split-range" "-O2 -march=x86-64 +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions -fno-split-loops"  "+no-split-range" "-O2 -march=x86-64 +no-restructure-heuristics" } */
 /* { dg-if +no-split-range dg-json {all(.functions[].loops[].applied[]?; . != "split-range")} } */
 #include "../trial.h"
 
@@ -15,7 +15,7 @@ LOOP(crossing) {
 }
 
 LOOP(condition_on_index) {
-  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied split-range vectorized yes } */
+  for (int i = 0; i < n; i++) /* { dg-if -fno-split-loops dg-loop applied split-range vectorized yes } */
     if (i < p)
       a[i] += b[i] * 3;
     else

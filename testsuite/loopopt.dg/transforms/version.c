@@ -39,7 +39,7 @@ LOOP(narrow_subscript) {
 
 LOOP(unsigned_subscript) {
   unsigned start = p < 0 ? 0 : p;
-  for (unsigned i = 0; (int)i < n; i++) /* { dg-if !+no-* dg-loop applied version vectorized yes } */
+  for (unsigned i = 0; (int)i < n; i++) /* { dg-if -O2 dg-loop applied version vectorized yes } */
     a[start + i] += b[i];
 }
 

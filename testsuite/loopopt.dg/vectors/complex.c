@@ -25,7 +25,7 @@ __attribute__((noipa)) void rotate(int n, float c, float s) {
 }
 
 __attribute__((noipa)) void add_conjugates(int n) {
-  for (int i = 0; i < n; i++) /* { dg-loop applied interchange vectorized yes|partly } */
+  for (int i = 0; i < n; i++) /* { dg-if !-march=x86-64 dg-loop applied interchange vectorized yes } */
     for (int j = 1; j < n; j++) {
       z[j][i].re = z[j - 1][i].re + w[j][i].re;
       z[j][i].im = z[j - 1][i].im - w[j][i].im;

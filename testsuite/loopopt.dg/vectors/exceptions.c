@@ -2,7 +2,8 @@
    operands that would, and the second half of each array lies in a page that may not be used. */
 /* { dg-do run } */
 /* { dg-option-sets "" "-O2 -march=x86-64 +no-restructure-heuristics" "+no-restructure-heuristics" } */
-/* { dg-additional-options "-fno-math-errno" } */
+/* GCC's own vectorizer compares in every lane, so it is kept from these loops. */
+/* { dg-additional-options "-fno-math-errno -fvect-cost-model=very-cheap" } */
 #define _GNU_SOURCE
 #include <fenv.h>
 #include <float.h>

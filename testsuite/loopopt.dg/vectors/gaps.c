@@ -1,77 +1,81 @@
-/* Only some elements of each few are needed.  Nothing is read beyond the first and the last. */
-/* { dg-do run } */
-/* { dg-option-sets "" "-march=x86-64" "-O2 -march=x86-64" } */
-/* { dg-additional-options "+no-restructure-heuristics" } */
-/* { dg-stats * restructured >=4 } */
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
+/* Walks that leave gaps between the elements that they use, forwards and backwards. */
+/* { dg-do compare } */
+/* { dg-options "-O3 -march=x86-64" } */
+/* { dg-option-sets "" "+no-restructure-heuristics" "-march=x86-64-v3 +no-restructure-heuristics" } */
+/* { dg-if +no-* dg-json {[.functions[] | select(.name != "main") | .loops[0].applied | index("widen")] | length == 6 and all} } */
+#include <stdio.h>
 
-enum { N = 33,
-       CELLS = N * N };
+#define NEST(name, T) __attribute__((noipa)) void name(int n, int m, T *restrict o, const T *restrict a, const T *restrict x)
 
-float x[4 * CELLS];
-
-__attribute__((noipa)) void forwards(int n, float *x, const float *y) {
+NEST(two_channels_of_three, float) {
   for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++) {
-      int k = j * n + i;
-      x[4 * k] = y[2 * k] + 1;
-      x[4 * k + 1] = y[2 * k] + 5;
-      x[4 * k + 2] = y[2 * k] + 2;
-      x[4 * k + 3] = y[2 * k] + 3;
+    for (int k = 0; k < m; k++) {
+      o[2 * i] += x[k] * a[3 * (i + k)];
+      o[2 * i + 1] += x[k] * a[3 * (i + k) + 1];
     }
 }
 
-__attribute__((noipa)) void backwards(int n, float *x, const float *y) {
+NEST(complex_backwards, float) {
   for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++) {
-      int k = j * n + i;
-      x[2 * k] = y[3 * (n * n - 1 - k)] + 1;
-      x[2 * k + 1] = y[3 * (n * n - 1 - k)] + 2;
+    for (int k = 0; k < m; k++) {
+      o[2 * i] += a[2 * (n - i + k)] * x[2 * k] - a[2 * (n - i + k) + 1] * x[2 * k + 1];
+      o[2 * i + 1] += a[2 * (n - i + k)] * x[2 * k + 1] + a[2 * (n - i + k) + 1] * x[2 * k];
     }
 }
 
-__attribute__((noipa)) void sums(int n, float *x, const float *y) {
-  for (int i = 0; i < n; i++) {
-    float s = 0, t = 0, u = 0, v = 0;
-    for (int j = 0; j < n; j++) {
-      float term = y[2 * (j * n + i)] + 1;
-      s += term * 3;
-      t += term * 5;
-      u += term * 6;
-      v += term * 7;
+#define COMPLEX_TAP                                                          \
+  o[2 * i] += a[2 * (i + k)] * x[2 * k] - a[2 * (i + k) + 1] * x[2 * k + 1]; \
+  o[2 * i + 1] += a[2 * (i + k)] * x[2 * k + 1] + a[2 * (i + k) + 1] * x[2 * k]
+
+NEST(complex_forwards, float) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < m; k++) {
+      COMPLEX_TAP;
     }
-    x[4 * i] = s;
-    x[4 * i + 1] = t;
-    x[4 * i + 2] = u;
-    x[4 * i + 3] = v;
+}
+
+NEST(complex_doubles, double) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < m; k++) {
+      COMPLEX_TAP;
+    }
+}
+
+__attribute__((noipa)) void one_part_of_two(int n, float *restrict o, float *restrict b, const float *a, const float *x) {
+  for (int i = 1; i < n; i++) {
+    o[2 * i] = a[3 * i] + b[i - 1];
+    o[2 * i + 1] = a[3 * i + 1] * b[i - 1];
+    b[i] = b[i + 1] * x[i];
   }
 }
 
-__attribute__((noipa)) void pairs_backwards(int n, float *x, const float *y) {
-  for (int i = 0; i < n; i++)
-    for (int j = 0; j < n; j++) {
-      int k = j * n + i, back = n * n - 1 - k;
-      x[k] = y[4 * back] + y[4 * back + 2] + 1;
-    }
+__attribute__((noipa)) void with_a_fixed_store(int n, float *a, const float *b, const float *c) {
+  for (int i = 0; i < n; i++) {
+    a[2 * i] = c[0] / b[3 * i] / a[2 * i + 2];
+    a[2 * i + 1] = c[0] / b[3 * i + 1] / a[2 * i + 3];
+    a[-1] = 0;
+  }
 }
 
-int main(void) {
-  size_t page = sysconf(_SC_PAGESIZE), size = 4 * page;
-  char *start = mmap(NULL, size + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED || mprotect(start + page, size, PROT_READ))
-    abort();
-  const float *first = (const float *)(start + page), *end = first + size / sizeof *first;
-  forwards(N, x, end - (2 * CELLS - 1));
-  if (x[4 * CELLS - 1] != 3)
-    abort();
-  backwards(N, x, first);
-  if (x[2 * CELLS - 1] != 2)
-    abort();
-  pairs_backwards(N / 2, x, end - (4 * (N / 2) * (N / 2) - 1));
-  if (x[0] != 1)
-    abort();
-  sums(N, x, end - (2 * CELLS - 1));
-  return x[4 * N - 1] != 7 * N;
+enum { ROOM = 512 };
+static float results[ROOM], samples[ROOM];
+static double wide_results[ROOM], wide_samples[ROOM];
+
+__attribute__((optimize("O1"))) int main(void) {
+  static const int sizes[] = {0, 1, 8, 33, 70};
+  for (int i = 0; i < ROOM; i++)
+    wide_samples[i] = samples[i] = 1 / (float)(i % 29 + 1);
+  for (int i = 0; i < 5; i++)
+    for (int j = 0; j < 5; j++) {
+      int n = sizes[i], m = sizes[j];
+      two_channels_of_three(n, m, results, samples, samples);
+      complex_backwards(n, m, results, samples, samples);
+      complex_forwards(n, m, results, samples, samples);
+      complex_doubles(n, m, wide_results, wide_samples, wide_samples);
+      with_a_fixed_store(n, results + 1, samples, samples);
+      for (int at = 0; at < 2 * n; at++)
+        printf("%a %a\n", results[at], wide_results[at]);
+      one_part_of_two(n, results, results + 2 * n, samples, samples);
+    }
+  return 0;
 }

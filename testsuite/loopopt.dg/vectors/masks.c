@@ -1,10 +1,10 @@
 /* Where masked stores may be slow, a full mask takes a plain store, and the two arms of a branch do
    not get a masked loop each. */
 /* { dg-do compare } */
-/* { dg-additional-options "-fdump-tree-optimized" } */
+/* { dg-additional-options "-save-temps" } */
 /* { dg-option-sets "-mtune=generic" "-mtune=haswell" } */
-/* { dg-if -mtune=generic dg-scan *.optimized {if \(mask\S* [!=]= \{ -1,} } */
-/* { dg-if -mtune=haswell dg-scan-not *.optimized {if \(mask\S* [!=]= \{ -1,} } */
+/* { dg-if -mtune=generic dg-scan *.s vptest } */
+/* { dg-if -mtune=haswell dg-scan-not *.s vptest } */
 #include "../trial.h"
 
 /* As `p` varies, the masks are all empty, mixed and all full. */
