@@ -154,6 +154,7 @@ typedef struct lo_nest {
 
   lo_statement *statements; /* in the order of the source */
   int statement_count;
+  unsigned applied; /* the transformations that went into lifting it */
 } lo_nest;
 
 /* Why a nest could not be lifted. */

@@ -5,9 +5,10 @@
 
 #include <stdio.h>
 
+#include "loopopt/ops.h"
 #include "loopopt/report.h"
 
-enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 3, LO_INTEGER_SIZES = 4 };
+enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 4, LO_INTEGER_SIZES = 4 };
 
 typedef enum lo_type_kind {
   LO_TYPE_INTEGER,
@@ -35,70 +36,20 @@ typedef struct lo_type {
   const struct lo_type *element;
 } lo_type;
 
-typedef enum lo_op {
-  LO_OP_NONE,
-  LO_OP_CONSTANT, /* an integer or a truth value */
-  LO_OP_EXTERNAL, /* any other value from outside the nest */
-  LO_OP_PHI,
-  LO_OP_LOAD,  /* address */
-  LO_OP_STORE, /* address, value */
-  LO_OP_CONVERT,
-  LO_OP_ADD, /* also pointer + bytes */
-  LO_OP_SUB, /* also pointer - pointer */
-  LO_OP_MUL,
-  LO_OP_NEGATE,
-  LO_OP_SHIFT_LEFT,
-  LO_OP_DIVIDE, /* rounds down when made by us */
-  LO_OP_SQRT,
-  LO_OP_SHIFT_RIGHT,
-  LO_OP_TO_REAL,    /* from an integer */
-  LO_OP_TO_INTEGER, /* from a real, rounding towards zero */
-  LO_OP_MIN,
-  LO_OP_MAX,
-  LO_OP_AND,
-  LO_OP_OR,
-  LO_OP_XOR,
-  LO_OP_NOT,
-  LO_OP_LT,
-  LO_OP_LE,
-  LO_OP_GT,
-  LO_OP_GE,
-  LO_OP_EQ,
-  LO_OP_NE,
-  LO_OP_SELECT, /* condition, if true, if false */
-  LO_OP_CALL,   /* of a function that touches no memory but errno */
-  LO_OP_OTHER,
-
-  /* Only in the model. */
-  LO_OP_INDEX, /* a polynomial in the counters */
-  LO_OP_TEST,  /* whether such a polynomial is >= 0 */
-
-  /* Only in generated code; see code.h. */
-  LO_OP_COPY,
-  LO_OP_BUFFER,
-  LO_OP_IF,
-  LO_OP_END_IF,
-  LO_OP_LOOP,
-  LO_OP_END_LOOP,
-  LO_OP_REQUIRE,
-  LO_OP_COMMIT,
-  LO_OP_OUTPUT,
-  LO_OP_SPLAT,
-  LO_OP_BUILD,
-  LO_OP_EXTRACT,
-  LO_OP_SHUFFLE,
-  LO_OP_WIDEN,
-  LO_OP_NARROW,
-  LO_OP_TO_MASK,
-  LO_OP_ANY,
-  LO_OP_ALL
-} lo_op;
-
-enum { LO_OP_COUNT = LO_OP_ALL + 1 };
-
 /* For dumps.  A type reads as i32, u8, f64, ptr or bool; a vector as f32x8, and a mask as m32x8. */
 const char *lo_op_name(lo_op op);
 void lo_print_type(FILE *out, const lo_type *type);
+
+/* What an operation is, where its lo_op does not say. */
+typedef enum lo_meaning {
+  LO_MEANS_NO_MORE,
+  LO_MEANS_QUOTIENT, /* of integers, rounded down if neither is negative */
+  LO_MEANS_REMAINDER,
+  LO_MEANS_ABSOLUTE,
+  LO_MEANS_LEAST, /* fmin and fmax, which may give either zero */
+  LO_MEANS_GREATEST,
+  LO_MEANS_OR_UNORDERED /* a comparison that holds for a NaN */
+} lo_meaning;
 
 typedef struct lo_value {
   lo_op op;
@@ -116,11 +67,13 @@ typedef struct lo_value {
   bool has_simd_clone; /* a call of which the compiler may use a vector version, which rounds
                           otherwise */
   bool rare;           /* a call that is made only to report an error */
-  bool ordinary;       /* a real constant that is zero or normal */
-  bool nonzero;        /* a constant of any type that is not zero */
-  int code;            /* the compiler's own operation, for repeating it */
-  void *handle;        /* the compiler's operand, reference or call */
-  const char *name;    /* the user's, or NULL */
+  bool ours;           /* the source does not compute it: it helps to avoid a call */
+  lo_meaning meaning;
+  bool ordinary;    /* a real constant that is zero or normal */
+  bool nonzero;     /* a constant of any type that is not zero */
+  int code;         /* the compiler's own operation, for repeating it */
+  void *handle;     /* the compiler's operand, reference or call */
+  const char *name; /* the user's, or NULL */
   lo_position position;
 } lo_value;
 
@@ -181,6 +134,8 @@ typedef struct lo_region {
   const lo_type
       *integer_types[LO_INTEGER_SIZES][2]; /* by the logarithm of the size; unsigned first */
   lo_target target;
+  unsigned transforms; /* those that the lifter may use, as a set of lo_transform */
+  unsigned applied;    /* those that went into this copy */
   /* Whether two loads or stores can touch the same memory, in any two iterations. */
   lo_alias (*alias)(const struct lo_region *region, const lo_value *a, const lo_value *b);
   void *handle;

@@ -45,7 +45,7 @@ static int mask_size(const lo_emitter *e, const lo_instruction *instruction) {
 }
 
 static int *logic(lo_emitter *e, lo_op op, const int *a, const int *b) {
-  return for_each_vector(e, lo_instruction_of(op, -1, -1), (const int *[]){a, b, NULL},
+  return for_each_vector(e, lo_instruction_of(op, -1, -1), (const int *[]){a, b, NULL, NULL},
                          type_of(e, a[0]));
 }
 
@@ -76,7 +76,7 @@ static int select_vectors(lo_emitter *e, int condition, int yes, int no) {
   const int *masks = lo_masks(e, condition, type->size), *first = lo_vectors(e, yes);
   return lo_of_vectors(e, type,
                        for_each_vector(e, lo_instruction_of(LO_OP_SELECT, -1, -1),
-                                       (const int *[]){masks, first, lo_vectors(e, no)},
+                                       (const int *[]){masks, first, lo_vectors(e, no), NULL},
                                        lo_vector_type(e, type)));
 }
 

@@ -73,6 +73,35 @@ lo_op operation_of(tree_code code) {
   return code >= TRUNC_DIV_EXPR && code <= EXACT_DIV_EXPR ? LO_OP_DIVIDE : LO_OP_OTHER;
 }
 
+lo_meaning meaning_of(tree_code code) {
+  switch (code) {
+  case TRUNC_DIV_EXPR:
+  case FLOOR_DIV_EXPR:
+  case EXACT_DIV_EXPR:
+    return LO_MEANS_QUOTIENT;
+  case TRUNC_MOD_EXPR:
+  case FLOOR_MOD_EXPR:
+    return LO_MEANS_REMAINDER;
+  case ABS_EXPR:
+  case ABSU_EXPR:
+    return LO_MEANS_ABSOLUTE;
+  case UNLT_EXPR:
+  case UNLE_EXPR:
+  case UNGT_EXPR:
+  case UNGE_EXPR:
+    return LO_MEANS_OR_UNORDERED;
+  default:
+    return LO_MEANS_NO_MORE;
+  }
+}
+
+lo_meaning meaning_of(gcall *call) {
+  internal_fn function = internal_function_of(call);
+  return function == IFN_FMIN   ? LO_MEANS_LEAST
+         : function == IFN_FMAX ? LO_MEANS_GREATEST
+                                : LO_MEANS_NO_MORE;
+}
+
 int errno_code(gcall *call) {
   enum { NONE, DOMAIN_ERROR, RANGE_ERROR };
   if (!gimple_vdef(call) || !gimple_call_lhs(call) ||

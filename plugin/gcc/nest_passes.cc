@@ -20,9 +20,10 @@ void report_flaw(class loop *root, const char *flaw) {
     error_at(location_of(root), "loopopt: the model of this loop is malformed: %s", flaw);
 }
 
-owned_nest lift(class loop *root, bool described, bool checked, lo_reason *reason) {
+owned_nest lift(class loop *root, bool described, bool checked, unsigned transforms,
+                lo_reason *reason) {
   owned_nest nest(new lifted_nest());
-  const lo_region *region = copy_region(*nest, root, described, reason);
+  const lo_region *region = copy_region(*nest, root, described, transforms, reason);
   if (!region)
     return nullptr;
   lo_refusal refusal = {};
@@ -127,7 +128,7 @@ private:
   bool plan(class loop *root) {
     planned_nest next = {};
     lo_outcome &outcome = next.outcome;
-    next.nest = lift(root, context.reporting, policy.checked, &outcome.reason);
+    next.nest = lift(root, context.reporting, policy.checked, policy.transforms, &outcome.reason);
     if (!next.nest) {
       refuse(root, outcome.reason);
       return false;
@@ -221,7 +222,8 @@ unsigned run_vectorize(pass_context &context) {
   std::vector<obstacle> obstacles = screen_loops(context.fn);
   walk_loops(context.fn, [&](class loop *loop) {
     obstacle why = obstacles[loop->num];
-    owned_nest nest = why.reason ? nullptr : lift(loop, true, context.options->strict, &why.reason);
+    owned_nest nest =
+        why.reason ? nullptr : lift(loop, true, context.options->strict, 0, &why.reason);
     if (!nest) {
       reports.refuse(loop, why);
       return true;

@@ -33,7 +33,7 @@ obstacle explain_exit_test(class loop *loop);
 // region.cc.  Null if the nest is past a limit or its blocks have no topological order.  With
 // DESCRIBED, values get the names and positions that a report needs.
 const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described,
-                             lo_reason *reason);
+                             unsigned transforms, lo_reason *reason);
 
 // target.cc
 lo_target describe_target();
@@ -52,6 +52,8 @@ bool has_simd_clone(const lo_target &target, gcall *call);
 
 // facts.cc
 lo_op operation_of(tree_code code);
+lo_meaning meaning_of(tree_code code);
+lo_meaning meaning_of(gcall *call);
 // For a mathematical function that sets errno to one value or not at all, a number for that value.
 // Otherwise 0.  Calls with the same number leave errno the same in any order.
 int errno_code(gcall *call);

@@ -19,7 +19,8 @@ public:
       : arena(&nest.arena), nest(nest), root(root), described(described),
         region(LO_NEW(arena, lo_region, 1)) {}
 
-  const lo_region *run(lo_reason *reason) {
+  const lo_region *run(unsigned transforms, lo_reason *reason) {
+    region->transforms = transforms;
     if (order_loop(root, -1, 0))
       copy_blocks();
     if (errno_set && errno_accessed)
@@ -136,6 +137,7 @@ private:
   int add_operation(tree_code code, tree type, const std::vector<int> &args) {
     int number = add(operation_of(code), type, args, true);
     value_at(number).code = code;
+    value_at(number).meaning = meaning_of(code);
     return number;
   }
 
@@ -374,6 +376,7 @@ private:
                                           : LO_OP_CALL,
                      TREE_TYPE(gimple_call_lhs(call)), args, true);
     value_at(number).code = CALL_EXPR;
+    value_at(number).meaning = meaning_of(call);
     value_at(number).handle = call;
     // An integer function must keep its operands, some of which have to be constants.
     value_at(number).may_trap = !arithmetic || (real && flag_trapping_math);
@@ -500,8 +503,8 @@ private:
 } // namespace
 
 const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described,
-                             lo_reason *reason) {
-  return copier(nest, root, described).run(reason);
+                             unsigned transforms, lo_reason *reason) {
+  return copier(nest, root, described).run(transforms, reason);
 }
 
 } // namespace loopopt

@@ -98,6 +98,7 @@ static lo_nest *start_nest(lo_arena *arena, const lo_region *region) {
   lo_nest *nest = LO_NEW(arena, lo_nest, 1);
   nest->arena = arena;
   nest->region = region;
+  nest->applied = region->applied;
   nest->loop_count = region->loop_count;
   nest->leaders = LO_NEW(arena, int, region->value_count);
   for (int i = 0; i < region->loop_count; i++) {

@@ -95,6 +95,7 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
   if (!best.plan)
     return (lo_choice){.reason = why_not(&c, &p, improvable)};
   best.source = nest;
+  best.applied |= nest->applied;
   lo_sizes usual = lo_usual_sizes(&p);
   best.stake = (lo_stake){.usual = lo_run_race(&original, &best, &usual),
                           .stay_scalar = stay_scalar,

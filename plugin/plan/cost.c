@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "cycles.h"
+#include "tally.h"
 
 /* The operands of conditional arithmetic are zeroed first. */
 #define PREDICATED_SHARE 1.5
@@ -18,30 +18,12 @@
 enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4 };
 enum { SCALAR, VECTOR };
 
-typedef struct tally {
-  const lo_planner *p;
-  const lo_plan *kernel;
-  const lo_body *body;
-  const lo_vector_cycles *cycles;
-  lo_scope scope;
-  bool as_is, tiled;
-  const lo_node **seen;
-  int seen_count;
-
-  double arithmetic[2], memory[2]; /* for an iteration of the scalar loop, and of the vector loop */
-  double held[2];                  /* registers that are taken throughout */
-  double accumulators;
-  int widest_access;
-  lo_price price;
-  lo_needs needs;
-} tally;
-
 static bool is_access(const lo_node *node) {
   return node->op == LO_OP_LOAD || node->op == LO_OP_STORE;
 }
 
 /* Whether an equal operation has been counted; a load of what was just stored is free as well. */
-static bool repeats(tally *t, const lo_node *node) {
+static bool repeats(lo_tally *t, const lo_node *node) {
   for (int i = 0; i < t->seen_count; i++) {
     const lo_node *old = t->seen[i];
     if (is_access(node) ? is_access(old) && lo_access_same(node->access, old->access) &&
@@ -53,77 +35,22 @@ static bool repeats(tally *t, const lo_node *node) {
   return false;
 }
 
-static bool is_written(const tally *t, const lo_access *access) {
+static bool is_written(const lo_tally *t, const lo_access *access) {
   for (int s = 0; s < t->body->count; s++)
     if (lo_access_same(lo_statement_store(&t->body->statements[s])->access, access))
       return true;
   return false;
 }
 
-/* Whether an access on the same cache line has been counted. */
-static bool shares_line(const tally *t, const lo_node *node) {
-  int64_t gap = 0;
-  for (int i = 0; i < t->seen_count - 1; i++) {
-    const lo_node *old = t->seen[i];
-    if (old->op == node->op && old->access->array == node->access->array &&
-        lo_poly_gap(old->access->offset, node->access->offset, &gap) &&
-        llabs(gap) < t->p->nest->region->target.line_bytes)
-      return true;
-  }
-  return false;
-}
-
-/* How many different copies jamming makes of something that moves with LOOPS. */
-static double copies_of(const tally *t, lo_loop_set loops) {
-  double copies = 1;
-  for (int j = 0; j < t->kernel->jam_count; j++)
-    copies *= loops & LO_LOOP_BIT(t->kernel->jams[j].loop) ? t->kernel->jams[j].factor : 1;
-  return copies;
-}
-
-/* The bytes that NODE's access moves by in LOOP; a line or more counts as a line. */
-static int64_t stride_in(const tally *t, const lo_node *node, int loop) {
-  int line = t->p->nest->region->target.line_bytes;
-  if (!node->access->reference) {
-    lo_loop_set along = t->scope.along & t->p->nest->arrays[node->access->array].private_in;
-    return !along || (along & LO_LOOP_BIT(loop)) ? node->type->size : line;
-  }
-  int64_t bytes = 0;
-  return lo_has_constant_stride(t->p->nest, node->access, loop, &bytes) && llabs(bytes) < line
-             ? bytes
-             : line;
-}
-
-static void count_traffic(tally *t, const lo_node *node, lo_loop_set loops) {
-  int line = t->p->nest->region->target.line_bytes;
-  int64_t stride = llabs(stride_in(t, node, t->kernel->loop));
-  if (!node->access->reference || !node->access->offset || shares_line(t, node))
-    return;
-  bool streams = stride < line && !(lo_nest_around(t->p->nest, node->loop) & ~loops);
-  /* The few lines of a short loop are still in the first cache when it runs again. */
-  bool cached = t->tiled || t->p->trips[t->kernel->loop] <= LO_CACHED_LINES;
-  double each = stride < line ? (double)stride / LO_BYTES_PER_CYCLE
-                : cached      ? LO_TILED_MISS_CYCLES
-                              : LO_MISS_CYCLES;
-  for (int j = 0; j < t->kernel->jam_count; j++)
-    if (llabs(stride_in(t, node, t->kernel->jams[j].loop)) < line / 4)
-      loops &= ~LO_LOOP_BIT(t->kernel->jams[j].loop);
-  t->price.traffic += each * copies_of(t, loops);
-  if (streams && copies_of(t, loops) > t->price.streams) {
-    t->price.streams = (int)copies_of(t, loops);
-    t->price.streamed_bytes = (int)stride;
-  }
-}
-
 /* How many vectors hold a value of SIZE bytes for each lane.  The compiler narrows what it can. */
-static double vectors_of(const tally *t, int size) {
+static double vectors_of(const lo_tally *t, int size) {
   size = t->as_is && size > t->widest_access ? t->widest_access : size;
   return t->kernel->lanes == 1 ? 1
                                : fmax((double)t->kernel->lanes * size / t->kernel->vector_bytes, 1);
 }
 
 /* How many consecutive elements around NODE's the loop's body loads or stores, as NODE does. */
-static int group_size(const tally *t, const lo_node *node) {
+static int group_size(const lo_tally *t, const lo_node *node) {
   enum { REACH = 31 };
   uint64_t members = 0;
   int64_t gap = 0, size = node->type->size;
@@ -141,12 +68,12 @@ static int group_size(const tally *t, const lo_node *node) {
     for (int at = REACH + step; at >= 0 && (members >> at & 1); at += step)
       count++;
   for (int j = 0; j < t->kernel->jam_count; j++)
-    if (stride_in(t, node, t->kernel->jams[j].loop) == count * size)
+    if (lo_stride_in(t, node, t->kernel->jams[j].loop) == count * size)
       count *= t->kernel->jams[j].factor;
   return count;
 }
 
-static double lane_by_lane(const tally *t, const lo_node *node, bool conditional,
+static double lane_by_lane(const lo_tally *t, const lo_node *node, bool conditional,
                            bool has_scalars) {
   bool store = node->op == LO_OP_STORE;
   double each = store ? LO_STORE_CYCLES : LO_LOAD_CYCLES;
@@ -155,12 +82,12 @@ static double lane_by_lane(const tally *t, const lo_node *node, bool conditional
 }
 
 /* For all the lanes of a load or store that moves. */
-static double vector_access_cycles(tally *t, const lo_node *node, lo_spread spread,
+static double vector_access_cycles(lo_tally *t, const lo_node *node, lo_spread spread,
                                    bool conditional) {
   const lo_type *type = node->type;
   bool store = node->op == LO_OP_STORE;
   double vectors = vectors_of(t, type->size), plain = store ? LO_STORE_CYCLES : LO_LOAD_CYCLES;
-  int64_t stride = stride_in(t, node, t->kernel->loop),
+  int64_t stride = lo_stride_in(t, node, t->kernel->loop),
           step = stride % type->size ? 0 : stride / type->size;
   if (spread != LO_SPREAD_VECTOR)
     return lane_by_lane(t, node, conditional, !store && node->access->offset);
@@ -184,11 +111,11 @@ static double vector_access_cycles(tally *t, const lo_node *node, lo_spread spre
   return lane_by_lane(t, node, false, false);
 }
 
-static void count_access(tally *t, const lo_node *node, lo_spread spread, double weight,
+static void count_access(lo_tally *t, const lo_node *node, lo_spread spread, double weight,
                          bool uniform_condition) {
   const lo_access *access = node->access;
   lo_loop_set loops = lo_access_loops(t->p->nest, access);
-  double copies = copies_of(t, loops),
+  double copies = lo_copies_of(t, loops),
          each = node->op == LO_OP_STORE ? LO_STORE_CYCLES : LO_LOAD_CYCLES;
   if (t->kernel->loop >= 0 && !(loops & LO_LOOP_BIT(t->kernel->loop))) {
     bool accumulates = node->op == LO_OP_LOAD && is_written(t, access);
@@ -209,10 +136,10 @@ static void count_access(tally *t, const lo_node *node, lo_spread spread, double
                      !lo_place_is_always_used(t->body->statements, t->body->count, node);
   t->memory[VECTOR] +=
       copies * (spread ? vector_access_cycles(t, node, spread, conditional) : each);
-  count_traffic(t, node, loops);
+  lo_count_traffic(t, node, loops);
 }
 
-static double conversion_cycles(const tally *t, const lo_node *node, const lo_type *from) {
+static double conversion_cycles(const lo_tally *t, const lo_node *node, const lo_type *from) {
   if (t->as_is || from->kind == LO_TYPE_BOOLEAN)
     return lo_node_cycles(node);
   double cycles =
@@ -225,7 +152,7 @@ static double conversion_cycles(const tally *t, const lo_node *node, const lo_ty
 }
 
 /* For all the lanes of node N of statement S, which is no access. */
-static double vector_operation_cycles(const tally *t, int s, int n) {
+static double vector_operation_cycles(const lo_tally *t, int s, int n) {
   const lo_node *nodes = t->body->statements[s].nodes, *node = &nodes[n];
   const lo_spread *spreads = t->body->spreads[s];
   double each = lo_node_cycles(node), moving = 0;
@@ -258,7 +185,7 @@ static double vector_operation_cycles(const tally *t, int s, int n) {
 
 /* The source skips what a condition rules out, and a branch that mostly does so is well predicted.
    Our scalar loops do it all. */
-static double weight_of(const tally *t, const lo_node *node) {
+static double weight_of(const lo_tally *t, const lo_node *node) {
   if (!t->as_is)
     return node->when < 0 ? 1 : PREDICATED_SHARE;
   if (!node->paths || node->loop != t->kernel->loop)
@@ -270,7 +197,7 @@ static double weight_of(const tally *t, const lo_node *node) {
   return share * share;
 }
 
-static lo_loop_set loops_that_move(const tally *t, const lo_node *node,
+static lo_loop_set loops_that_move(const lo_tally *t, const lo_node *node,
                                    const lo_loop_set *of_nodes) {
   lo_loop_set loops = node->poly ? lo_poly_loops(node->poly) : 0;
   for (int i = 0; i <= LO_MAX_OPERANDS; i++) {
@@ -283,7 +210,7 @@ static lo_loop_set loops_that_move(const tally *t, const lo_node *node,
   return loops;
 }
 
-static void count_statement(tally *t, int s) {
+static void count_statement(lo_tally *t, int s) {
   const lo_statement *statement = &t->body->statements[s];
   const lo_spread *spreads = t->body->spreads[s];
   lo_loop_set *loops = LO_NEW(t->p->arena, lo_loop_set, statement->node_count);
@@ -297,7 +224,7 @@ static void count_statement(tally *t, int s) {
                            (node->type->kind != LO_TYPE_INTEGER || node->op == LO_OP_DIVIDE);
     if (repeats(t, node))
       continue;
-    double weight = weight_of(t, node), copies = copies_of(t, loops[n]);
+    double weight = weight_of(t, node), copies = lo_copies_of(t, loops[n]);
     if (node->when >= 0 && (node->op == LO_OP_STORE || (is_access(node) && !t->as_is)))
       t->arithmetic[SCALAR] += LO_BRANCH_CYCLES;
     if (is_access(node)) {
@@ -318,7 +245,7 @@ static void count_statement(tally *t, int s) {
 }
 
 /* The compiler has single instructions for sums of products and differences of small integers. */
-static bool sums_narrow_integers(const tally *t) {
+static bool sums_narrow_integers(const lo_tally *t) {
   bool narrow = false;
   for (int i = 0; i < t->seen_count; i++) {
     const lo_node *node = t->seen[i];
@@ -333,7 +260,7 @@ static bool sums_narrow_integers(const tally *t) {
 
 /* The compiler computes neighbours that are stored side by side in one vector, even in a scalar
    loop, at the cost of some shuffles. */
-static double share_after_packing(const tally *t) {
+static double share_after_packing(const lo_tally *t) {
   const double shuffling = 1.2;
   int least = t->p->nest->region->target.vector_bytes;
   for (int s = 0; s < t->body->count; s++) {
@@ -350,7 +277,7 @@ static double share_after_packing(const tally *t) {
 
 /* Several accumulators hide the latency of a reduction.  A tiny loop is held up by its branch, and
    by where it happens to lie. */
-static int choose_unroll(const tally *t, const lo_price *price) {
+static int choose_unroll(const lo_tally *t, const lo_price *price) {
   int unroll = 1;
   while (!t->as_is && unroll < MOST_UNROLL &&
          fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll &&
@@ -360,11 +287,11 @@ static int choose_unroll(const tally *t, const lo_price *price) {
   return unroll;
 }
 
-static void price_reductions(const tally *t, lo_price *price) {
+static void price_reductions(const lo_tally *t, lo_price *price) {
   LO_EACH (s, t->kernel->reductions) {
     const lo_statement *statement = &t->p->nest->statements[s];
     const lo_node *store = lo_statement_store(statement);
-    double chained = copies_of(t, ~lo_access_loops(t->p->nest, store->access));
+    double chained = lo_copies_of(t, ~lo_access_loops(t->p->nest, store->access));
     double latency =
         lo_path_latency(t->p, statement, lo_find_reduction(t->p->nest, statement).load);
     price->vector_latency = fmax(price->vector_latency, latency * chained);
@@ -374,7 +301,7 @@ static void price_reductions(const tally *t, lo_price *price) {
   price->unroll = choose_unroll(t, price);
 }
 
-static lo_price price_of(tally *t, const lo_shape *shape) {
+static lo_price price_of(lo_tally *t, const lo_shape *shape) {
   const lo_plan *kernel = t->kernel;
   for (int s = 0; s < t->body->count; s++)
     for (int n = 0; n < t->body->statements[s].node_count; n++) {
@@ -405,27 +332,27 @@ static lo_price price_of(tally *t, const lo_shape *shape) {
   if (kernel->loop >= 0 && (t->scope.stripped & ~t->scope.along & LO_LOOP_BIT(kernel->loop)))
     price.strip = LO_SHORT_STRIP;
   price_reductions(t, &price);
-  double ragged = copies_of(t, kernel->ragged);
+  double ragged = lo_copies_of(t, kernel->ragged);
   price.entry += (ragged - 1) * (LO_EDGE_CYCLES + price.entry / ragged + price.work / 2);
   return price;
 }
 
 lo_needs lo_price_kernel(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_body *body,
                          const lo_shape *shape, lo_pricing pricing) {
-  const tally start = {.p = p,
-                       .kernel = kernel,
-                       .body = body,
-                       .cycles = lo_vector_cycles_of(&p->nest->region->target),
-                       .scope = scope,
-                       .as_is = pricing == LO_PRICE_AS_IS,
-                       .tiled = pricing == LO_PRICE_TILED};
-  tally t = start;
+  const lo_tally start = {.p = p,
+                          .kernel = kernel,
+                          .body = body,
+                          .cycles = lo_vector_cycles_of(&p->nest->region->target),
+                          .scope = scope,
+                          .as_is = pricing == LO_PRICE_AS_IS,
+                          .tiled = pricing == LO_PRICE_TILED};
+  lo_tally t = start;
   kernel->single = kernel->price = price_of(&t, shape);
   kernel->unroll = kernel->price.unroll;
   if (kernel->jam_count) {
     lo_plan one_copy = *kernel;
     one_copy.jam_count = 0;
-    tally alone = start;
+    lo_tally alone = start;
     alone.kernel = &one_copy;
     kernel->single = price_of(&alone, shape);
     kernel->single.stages = kernel->single.unroll = 1;

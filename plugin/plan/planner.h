@@ -120,6 +120,20 @@ int lo_order_components(const lo_planner *p, const lo_statement_set *successors,
  */
 const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
                               lo_pricing pricing);
+/* One loop, or the part WITHIN of its range. */
+typedef struct lo_range {
+  lo_planner *p;
+  lo_scope scope;
+  int loop;
+  lo_domain within;
+  lo_graph graph;
+} lo_range;
+
+/* STATEMENTS in one loop; and all of R's in as many as is best. */
+const lo_plan *lo_one_loop(const lo_range *r, lo_statement_set statements);
+const lo_plan *lo_plan_range(const lo_range *r);
+
+/* pieces.c */
 const lo_plan *lo_plan_innermost(lo_planner *p, lo_scope scope, int loop);
 
 /* estimate.c */

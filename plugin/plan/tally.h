@@ -1,0 +1,33 @@
+/* The counts that make up the price of an innermost loop. */
+#ifndef LOOPOPT_TALLY_H
+#define LOOPOPT_TALLY_H
+
+#include "cycles.h"
+
+typedef struct lo_tally {
+  const lo_planner *p;
+  const lo_plan *kernel;
+  const lo_body *body;
+  const lo_vector_cycles *cycles;
+  lo_scope scope;
+  bool as_is, tiled;
+  const lo_node **seen;
+  int seen_count;
+
+  double arithmetic[2], memory[2]; /* for an iteration of the scalar loop, and of the vector loop */
+  double held[2];                  /* registers that are taken throughout */
+  double accumulators;
+  int widest_access;
+  lo_price price;
+  lo_needs needs;
+} lo_tally;
+
+/* traffic.c */
+/* How many different copies jamming makes of something that moves with LOOPS. */
+double lo_copies_of(const lo_tally *t, lo_loop_set loops);
+/* The bytes that NODE's access moves by in LOOP; a line or more counts as a line. */
+int64_t lo_stride_in(const lo_tally *t, const lo_node *node, int loop);
+/* NODE, which moves with LOOPS, is the last that has been seen. */
+void lo_count_traffic(lo_tally *t, const lo_node *node, lo_loop_set loops);
+
+#endif
