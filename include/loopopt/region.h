@@ -84,6 +84,9 @@ typedef struct lo_region_block {
   int predecessor_count; /* a header has two: the entry (-1 for the nest's), then the latch */
   int condition;         /* the value branched on, or -1 */
   int successors[2];     /* if true, if false; the block after the nest is block_count - 1 */
+  /* Its statements were not copied, so the copy is right only while it is not entered.  It has no
+     values, and what it passes to a PHI means nothing.  Every block that it dominates is barred. */
+  bool barred;
 } lo_region_block;
 
 typedef struct lo_region_loop {
