@@ -11,6 +11,10 @@
      BUFFER    the address of CONSTANT elements of type ELEMENT on the stack
      IF args[0] ... END_IF, taken about CONSTANT times in a hundred
      LOOP ... END_LOOP, which goes round again while args[0], about CONSTANT times
+     BREAK     leave the innermost LOOP if args[0], about CONSTANT times in a hundred.  It may stand
+               inside IFs.  Of what the loop sets after it, only variables may be used after the
+   loop BITS      args[0], which is no truth value, as any scalar or vector of the same total size
+     LOWEST    the number of the lowest set bit of args[0], a u64 that is not zero
      REQUIRE   run the original nest instead, unless args[0]
      COMMIT    nothing is required after this, and nothing is stored before it
      OUTPUT    args[0] is the value of PHI number CONSTANT after the nest
@@ -26,6 +30,7 @@
      WIDEN     half CONSTANT (0 or 1) of the lanes of args[0], converted to twice their size
      NARROW    the lanes of args[0] and then of args[1], converted to half their size
      TO_MASK   the mask of args[0], whose lanes are all ones or zero
+     LANE_SET  a u64 with bit N set if lane N of the mask args[0] is true; on x86 only
      ANY, ALL  whether some lane, or every lane, of the mask args[0] is true
    WIDEN and NARROW convert between integers, between reals, or between an integer of four bytes
    and a real of eight.  BUILD, EXTRACT, SHUFFLE, WIDEN and NARROW do not work on masks. */

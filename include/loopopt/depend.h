@@ -63,6 +63,11 @@ static inline bool lo_is_conversion(lo_op op) {
   return op == LO_OP_CONVERT || op == LO_OP_TO_REAL || op == LO_OP_TO_INTEGER;
 }
 
+/* A vector loop only tests whether some lane needs such a call. */
+static inline bool lo_is_rare_call(const lo_node *node) {
+  return node->op == LO_OP_CALL && node->when >= 0 && node->source->rare;
+}
+
 /* How a node is computed in a vector loop: once, in vectors, or for each lane in turn. */
 typedef enum lo_spread { LO_SPREAD_NONE, LO_SPREAD_VECTOR, LO_SPREAD_LANES } lo_spread;
 const lo_spread *lo_find_spreads(const lo_nest *nest, const lo_statement *statement, int loop);

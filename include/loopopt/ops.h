@@ -20,6 +20,7 @@ typedef enum lo_op {
   LO_OP_SHIFT_RIGHT,
   LO_OP_TO_REAL,    /* from an integer */
   LO_OP_TO_INTEGER, /* from a real, rounding towards zero */
+  LO_OP_BITS,       /* the same bits as another type of the same size */
   LO_OP_MIN,
   LO_OP_MAX,
   LO_OP_AND,
@@ -47,6 +48,7 @@ typedef enum lo_op {
   LO_OP_END_IF,
   LO_OP_LOOP,
   LO_OP_END_LOOP,
+  LO_OP_BREAK,
   LO_OP_REQUIRE,
   LO_OP_COMMIT,
   LO_OP_OUTPUT,
@@ -57,6 +59,8 @@ typedef enum lo_op {
   LO_OP_WIDEN,
   LO_OP_NARROW,
   LO_OP_TO_MASK,
+  LO_OP_LANE_SET,
+  LO_OP_LOWEST,
   LO_OP_ANY,
   LO_OP_ALL
 } lo_op;

@@ -83,6 +83,8 @@ static lo_spread spread_of(const lo_nest *nest, const lo_statement *statement,
   }
   if (!varies)
     return LO_SPREAD_NONE;
+  if (lo_is_rare_call(node) && node->type->vectorizable)
+    return LO_SPREAD_VECTOR;
   bool in_vectors = node->access || node->poly
                         ? node->type->vectorizable && (!node->access || node->access->offset)
                         : lo_has_vector_form(&operation);

@@ -219,6 +219,16 @@ void lo_close_if(lo_emitter *e, lo_scope_mark mark) {
   lo_close_scope(e, mark);
 }
 
+lo_scope_mark lo_open_inner_if(lo_emitter *e, int condition, int guess) {
+  lo_append(e, &e->inside, lo_control(LO_OP_IF, condition, guess), NULL);
+  return lo_open_scope(e);
+}
+
+void lo_close_inner_if(lo_emitter *e, lo_scope_mark mark) {
+  lo_append(e, &e->inside, lo_instruction_of(LO_OP_END_IF, -1, -1), NULL);
+  lo_close_scope(e, mark);
+}
+
 lo_counted_loop lo_open_loop(lo_emitter *e, lo_stream *head, lo_instruction loop, int lower,
                              int upper, int step) {
   const lo_type *type = e->nest->region->index_type;

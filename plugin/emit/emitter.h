@@ -7,7 +7,8 @@
 enum { LO_MAX_INSTRUCTIONS = 12000 };
 
 /* Guesses for the compiler's choice of registers and layout: percentages, and counts of trips. */
-enum { LO_LIKELY = 90, LO_EVEN = 50, LO_FEW_TRIPS = 2, LO_SOME_TRIPS = 4, LO_MANY_TRIPS = 32 };
+enum { LO_LIKELY = 90, LO_EVEN = 50, LO_UNLIKELY = 1 };
+enum { LO_FEW_TRIPS = 2, LO_SOME_TRIPS = 4, LO_MANY_TRIPS = 32 };
 
 typedef struct lo_stream {
   lo_instruction *items;
@@ -94,6 +95,9 @@ lo_scope_mark lo_open_scope(const lo_emitter *e);
 void lo_close_scope(lo_emitter *e, lo_scope_mark mark);
 lo_scope_mark lo_open_if(lo_emitter *e, int condition);
 void lo_close_if(lo_emitter *e, lo_scope_mark mark);
+/* The same inside the innermost loop; with GUESS as for lo_control. */
+lo_scope_mark lo_open_inner_if(lo_emitter *e, int condition, int guess);
+void lo_close_inner_if(lo_emitter *e, lo_scope_mark mark);
 /* Open a loop from LOWER to UPPER whose counter is a new scratch symbol.  Its head goes into HEAD.
  */
 lo_counted_loop lo_open_loop(lo_emitter *e, lo_stream *head, lo_instruction loop, int lower,

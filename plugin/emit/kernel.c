@@ -92,15 +92,8 @@ static int accumulator(lo_emitter *e, const lo_place *place) {
   return place->in_register ? lo_home(e, place->node->access->array, true) : place->kept_in;
 }
 
-static int count_vectors(lo_emitter *e, const lo_place *place) {
-  return lo_vector_count(e, lo_vector_type(e, place->node->type));
-}
-
 static int read_partials(lo_emitter *e, lo_stream *stream, const lo_place *place) {
-  int count = count_vectors(e, place), *vectors = LO_NEW(e->arena, int, count);
-  for (int v = 0; v < count; v++)
-    vectors[v] = lo_value_of(e, stream, place->partials[v]);
-  return lo_of_vectors(e, place->node->type, vectors);
+  return lo_wide_value_of(e, stream, place->partials, place->node->type);
 }
 
 static void start_iteration(lo_writer *w) {
@@ -116,12 +109,8 @@ static void start_iteration(lo_writer *w) {
     int variable = accumulator(e, place);
     if (variable < 0)
       continue;
-    const int *first = lo_vectors(
-        e, lo_split_partials(e, place->reduction, lo_value_of(e, &e->outside, variable)));
-    int *partials = LO_NEW(e->arena, int, count_vectors(e, place));
-    for (int v = 0; v < count_vectors(e, place); v++)
-      partials[v] = lo_variable(e, &e->outside, first[v]);
-    place->partials = partials;
+    int first = lo_split_partials(e, place->reduction, lo_value_of(e, &e->outside, variable));
+    place->partials = lo_wide_variable(e, &e->outside, first);
     place->value = read_partials(e, &e->inside, place);
   }
 }
@@ -135,8 +124,8 @@ static void emit_iteration(lo_writer *w, const lo_run *runs, int count) {
   lo_store_deferred(w);
   for (int at = 0; at < w->places.count; at++) {
     const lo_place *place = &w->places.items[at];
-    for (int v = 0; place->partials && v < count_vectors(w->e, place); v++)
-      lo_assign(w->e, &w->e->inside, place->partials[v], lo_vectors(w->e, place->value)[v]);
+    if (place->partials)
+      lo_wide_assign(w->e, &w->e->inside, place->partials, place->value);
   }
 }
 

@@ -78,11 +78,12 @@ static int test_lanes(lo_emitter *e, lo_op op, int mask) {
    store may take longer than the iterations that it replaces. */
 static void store_with_short_cuts(lo_writer *w, lo_instruction store) {
   lo_emitter *e = w->e;
-  int all = test_lanes(e, LO_OP_ALL, store.args[2]), any = test_lanes(e, LO_OP_ANY, store.args[2]);
-  int mixed = lo_binary(e, LO_OP_NE, any, all);
-  lo_append_if(e, w->body, mixed, store, NULL);
+  lo_scope_mark any = lo_open_inner_if(e, test_lanes(e, LO_OP_ANY, store.args[2]), LO_EVEN);
+  int all = test_lanes(e, LO_OP_ALL, store.args[2]);
+  lo_append_if(e, w->body, lo_binary(e, LO_OP_NOT, all, -1), store, NULL);
   store.args[2] = -1;
   lo_append_if(e, w->body, all, store, NULL);
+  lo_close_inner_if(e, any);
 }
 
 void lo_store_wide(lo_writer *w, const lo_request *request, int value) {

@@ -172,6 +172,27 @@ int lo_shuffle(lo_emitter *e, int a, int b, const int *lanes) {
   return lo_pure(e, shuffle, type_of(e, a));
 }
 
+const int *lo_wide_variable(lo_emitter *e, lo_stream *stream, int first) {
+  const int *vectors = lo_vectors(e, first);
+  int count = lo_vector_count(e, type_of(e, vectors[0])), *variables = LO_NEW(e->arena, int, count);
+  for (int v = 0; v < count; v++)
+    variables[v] = lo_variable(e, stream, vectors[v]);
+  return variables;
+}
+
+int lo_wide_value_of(lo_emitter *e, lo_stream *stream, const int *variables, const lo_type *type) {
+  int count = lo_vector_count(e, type_of(e, variables[0])), *vectors = LO_NEW(e->arena, int, count);
+  for (int v = 0; v < count; v++)
+    vectors[v] = lo_value_of(e, stream, variables[v]);
+  return lo_of_vectors(e, type, vectors);
+}
+
+void lo_wide_assign(lo_emitter *e, lo_stream *stream, const int *variables, int value) {
+  const int *vectors = lo_vectors(e, value);
+  for (int v = 0; v < lo_vector_count(e, type_of(e, variables[0])); v++)
+    lo_assign(e, stream, variables[v], vectors[v]);
+}
+
 int lo_any_lane(lo_emitter *e, int value) {
   if (!lo_is_wide(e, value))
     return value;

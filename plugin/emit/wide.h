@@ -37,6 +37,11 @@ const int *lo_convert_vectors(lo_emitter *e, lo_op op, const int *vectors, const
 /* The same between integers of any two sizes. */
 const int *lo_resize_vectors(lo_emitter *e, const int *vectors, const lo_type *to);
 int lo_shuffle(lo_emitter *e, int a, int b, const int *lanes);
+/* Variables that are FIRST for now; their values at the end of STREAM; and an assignment to them.
+ */
+const int *lo_wide_variable(lo_emitter *e, lo_stream *stream, int first);
+int lo_wide_value_of(lo_emitter *e, lo_stream *stream, const int *variables, const lo_type *type);
+void lo_wide_assign(lo_emitter *e, lo_stream *stream, const int *variables, int value);
 /* Whether some lane of the truth value is true. */
 int lo_any_lane(lo_emitter *e, int value);
 
@@ -46,6 +51,8 @@ int lo_widened(lo_emitter *e, lo_instruction instruction, const lo_type *type);
 int lo_wide_select(lo_emitter *e, int condition, int yes, int no);
 /* The operation for each lane in turn; if WHEN is not -1, only for those in which that holds. */
 int lo_by_lanes(lo_emitter *e, lo_instruction instruction, const lo_type *type, int when);
+/* A call for the lanes in which WHEN holds, behind one test for whether there are any. */
+int lo_call_where(lo_emitter *e, lo_instruction call, const lo_type *type, int when);
 /* FIRST, and STEP more in each further lane.  Both are integers that wrap. */
 int lo_progression(lo_emitter *e, int first, int step, bool by_lanes);
 /* Partial results of the reduction OP that combine to the scalar VALUE; and their combination. */

@@ -21,6 +21,17 @@ int lo_by_lanes(lo_emitter *e, lo_instruction instruction, const lo_type *type, 
   return lo_of_lanes(e, type, lanes);
 }
 
+int lo_call_where(lo_emitter *e, lo_instruction call, const lo_type *type, int when) {
+  if (is_truth(type) || !lo_fills_vectors(e, type))
+    return lo_by_lanes(e, call, type, when);
+  const int *results = lo_wide_variable(e, &e->inside, lo_constant(e, type, 0));
+  lo_scope_mark any =
+      lo_open_inner_if(e, lo_any_lane(e, when), call.source->rare ? LO_UNLIKELY : LO_EVEN);
+  lo_wide_assign(e, &e->inside, results, lo_by_lanes(e, call, type, when));
+  lo_close_inner_if(e, any);
+  return lo_wide_value_of(e, &e->inside, results, type);
+}
+
 /* INSTRUCTION on each of the vectors of OPERANDS in turn.  Where there are none, its own stays. */
 static int *for_each_vector(lo_emitter *e, lo_instruction instruction, const int *const *operands,
                             const lo_type *result) {

@@ -19,6 +19,10 @@ tree_code code_of(lo_op op, bool on_pointer) {
                                                       {LO_OP_XOR, BIT_XOR_EXPR},
                                                       {LO_OP_TO_REAL, FLOAT_EXPR},
                                                       {LO_OP_TO_INTEGER, FIX_TRUNC_EXPR},
+                                                      {LO_OP_BITS, VIEW_CONVERT_EXPR},
+                                                      {LO_OP_NEGATE, NEGATE_EXPR},
+                                                      {LO_OP_SHIFT_LEFT, LSHIFT_EXPR},
+                                                      {LO_OP_SHIFT_RIGHT, RSHIFT_EXPR},
                                                       {LO_OP_NOT, BIT_NOT_EXPR},
                                                       {LO_OP_LT, LT_EXPR},
                                                       {LO_OP_LE, LE_EXPR},
@@ -179,8 +183,9 @@ void translator::branch(tree condition, profile_probability likelihood) {
 }
 
 void translator::otherwise(basic_block from, basic_block to) {
-  profile_probability likelihood = EDGE_SUCC(from, 0)->probability.invert();
-  make_edge(from, to, EDGE_FALSE_VALUE)->probability = likelihood;
+  edge other = EDGE_SUCC(from, 0);
+  int outcome = other->flags & EDGE_TRUE_VALUE ? EDGE_FALSE_VALUE : EDGE_TRUE_VALUE;
+  make_edge(from, to, outcome)->probability = other->probability.invert();
 }
 
 void translator::close_if() {
@@ -196,7 +201,7 @@ void translator::open_loop(int usual_trips) {
   flow_loop_tree_node_add(loop, inner);
   place_new_loop(cfun, inner);
   loop = inner;
-  trips.push_back(usual_trips);
+  open_loops.push_back({usual_trips, {}});
   inner->header = new_block(block->count.apply_scale(usual_trips, 1).guessed_local());
   make_single_succ_edge(block, inner->header, EDGE_FALLTHRU);
   block = inner->header;
@@ -204,16 +209,25 @@ void translator::open_loop(int usual_trips) {
   inner->dont_vectorize = true;
 }
 
+void translator::break_if(tree condition, profile_probability likelihood) {
+  open_loops.back().breaks.push_back(block);
+  branch(condition, likelihood.invert());
+  single_pred_edge(block)->flags ^= EDGE_TRUE_VALUE | EDGE_FALSE_VALUE;
+}
+
 void translator::close_loop(tree again) {
   basic_block test = block;
-  branch(again, profile_probability::guessed_always().apply_scale(trips.back() - 1, trips.back()));
+  int trips = open_loops.back().trips;
+  branch(again, profile_probability::guessed_always().apply_scale(trips - 1, trips));
   loop->latch = block;
   make_single_succ_edge(block, loop->header, EDGE_FALLTHRU);
   profile_count entries = EDGE_PRED(loop->header, 0)->src->count;
   loop = loop_outer(loop);
   block = new_block(entries);
   otherwise(test, block);
-  trips.pop_back();
+  for (basic_block from : open_loops.back().breaks)
+    otherwise(from, block);
+  open_loops.pop_back();
 }
 
 tree translator::memory(const lo_instruction &instruction, tree type) {
@@ -275,7 +289,7 @@ tree translator::operation(const lo_instruction &instruction) {
   if (op == CALL_EXPR)
     return repeat_call(instruction);
   if (op == VIEW_CONVERT_EXPR)
-    return assigned(type, build1(op, type, args[0]));
+    return viewed(type, args[0]);
   if (op == COND_EXPR && TREE_CODE(args[0]) == INTEGER_CST)
     return args[integer_zerop(args[0]) ? 2 : 1];
   if (tree value = args[2] ? NULL_TREE : simplified(op, type, args[0], args[1]))
@@ -330,6 +344,9 @@ tree translator::execute(const lo_instruction &instruction) {
     break;
   case LO_OP_END_LOOP:
     close_loop(first);
+    break;
+  case LO_OP_BREAK:
+    break_if(first, percent(std::max<int64_t>(instruction.constant, 1)));
     break;
   default:
     return operation(instruction);

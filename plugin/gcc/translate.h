@@ -42,7 +42,7 @@ public:
   void define(int reg, tree value);
   // End the block with a test, and go on in a new one for when it is true.
   void branch(tree condition, profile_probability likelihood);
-  // Where the test that ends FROM leads when it is false.
+  // Where the test that ends FROM leads on the outcome that has no edge yet.
   static void otherwise(basic_block from, basic_block to);
 
   basic_block new_block(profile_count count);
@@ -56,12 +56,17 @@ private:
   class loop *loop;
   std::vector<tree> registers;
   std::vector<basic_block> open; // the block that each open IF branches from
-  std::vector<int> trips;        // of the open loops
+  struct loop_in_progress {
+    int trips;
+    std::vector<basic_block> breaks; // blocks that end with a test for leaving it
+  };
+  std::vector<loop_in_progress> open_loops;
 
   tree type_of(int reg) const;
 
   void close_if();
   void open_loop(int usual_trips);
+  void break_if(tree condition, profile_probability likelihood);
   void close_loop(tree again);
   tree memory(const lo_instruction &instruction, tree type);
   tree access(const lo_instruction &instruction);

@@ -13,6 +13,10 @@
 /* Of an instruction on small integers, where the compiler has one for sums of their products. */
 #define NARROW_SUM_SHARE (1.0 / 3)
 
+/* Testing a vector's lanes for a rare call; and a short call that the source makes every time. */
+#define RARE_CALL_CYCLES 1.5
+#define SHORT_CALL_CYCLES 6.0
+
 #define TINY_LOOP_CYCLES 2.5
 
 enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4 };
@@ -155,6 +159,8 @@ static double conversion_cycles(const lo_tally *t, const lo_node *node, const lo
 static double vector_operation_cycles(const lo_tally *t, int s, int n) {
   const lo_node *nodes = t->body->statements[s].nodes, *node = &nodes[n];
   const lo_spread *spreads = t->body->spreads[s];
+  if (lo_is_rare_call(node) && spreads[n] == LO_SPREAD_VECTOR)
+    return RARE_CALL_CYCLES;
   double each = lo_node_cycles(node), moving = 0;
   for (int i = 0; i < LO_MAX_OPERANDS; i++) {
     lo_spread operand = node->args[i] < 0 ? LO_SPREAD_NONE : spreads[node->args[i]];
@@ -224,6 +230,12 @@ static void count_statement(lo_tally *t, int s) {
                            (node->type->kind != LO_TYPE_INTEGER || node->op == LO_OP_DIVIDE);
     if (repeats(t, node))
       continue;
+    if (t->as_is && !is_access(node) && node->source && node->source->ours) {
+      double call = node->source->rare && (loops[n] & own) ? SHORT_CALL_CYCLES : 0;
+      t->arithmetic[SCALAR] += call;
+      t->arithmetic[VECTOR] += call * t->kernel->lanes;
+      continue;
+    }
     double weight = weight_of(t, node), copies = lo_copies_of(t, loops[n]);
     if (node->when >= 0 && (node->op == LO_OP_STORE || (is_access(node) && !t->as_is)))
       t->arithmetic[SCALAR] += LO_BRANCH_CYCLES;

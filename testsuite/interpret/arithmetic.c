@@ -257,6 +257,7 @@ int operand_count(lo_op op) {
   case LO_OP_CONVERT:
   case LO_OP_TO_REAL:
   case LO_OP_TO_INTEGER:
+  case LO_OP_BITS:
   case LO_OP_NEGATE:
   case LO_OP_SQRT:
   case LO_OP_NOT:
@@ -271,6 +272,8 @@ int operand_count(lo_op op) {
 number operate(machine *m, const operation *o, const number *args) {
   if (o->op == LO_OP_SELECT)
     return args[0].poison ? poison : args[args[0].bits ? 1 : 2];
+  if (o->op == LO_OP_BITS)
+    return args[0].poison ? poison : known(extend(o->type, args[0].bits));
   int count = operand_count(o->op);
   if (args[0].poison || (count > 1 && args[1].poison))
     return on_poison(m, o, args);

@@ -11,6 +11,7 @@ typedef struct checker {
   int *set_in;  /* for each register: 0, or one more than the scope that sets it */
   bool *closed; /* for each scope: 0 for the whole, or one more than its IF */
   int open[MAX_NESTING], depth;
+  int breaks[MAX_NESTING]; /* for each open loop: its first BREAK, or 0 */
   int scope;
   bool committed;
 } checker;
@@ -35,6 +36,10 @@ static bool is_data_vector(const lo_type *type) {
 
 static bool same_shape(const lo_type *a, const lo_type *b) {
   return a->lanes == b->lanes && (!a->lanes || a->element->size == b->element->size);
+}
+
+static int bytes_of(const lo_type *type) {
+  return type->size * (type->lanes ? type->lanes : 1);
 }
 
 /* Whether TRUTH can choose between values of type DATA. */
@@ -144,7 +149,7 @@ static bool is_output_valid(const checker *c, int64_t number, const lo_type *typ
 
 static bool is_valid(checker *c, const lo_instruction *in, const lo_type *result,
                      const lo_type *const *args) {
-  const lo_type *a = args[0], *b = args[1];
+  const lo_type *a = args[0], *b = args[1], *word = c->m->region->integer_types[3][0];
   switch (in->op) {
   case LO_OP_CONSTANT:
     return result;
@@ -160,6 +165,7 @@ static bool is_valid(checker *c, const lo_instruction *in, const lo_type *result
     return !result && is_access_valid(in, b, args);
   case LO_OP_IF:
   case LO_OP_END_LOOP:
+  case LO_OP_BREAK:
   case LO_OP_REQUIRE:
     return !result && is_scalar(a, LO_TYPE_BOOLEAN);
   case LO_OP_END_IF:
@@ -185,6 +191,13 @@ static bool is_valid(checker *c, const lo_instruction *in, const lo_type *result
   case LO_OP_TO_MASK:
     return is_mask(result) && is_data_vector(a) && a->kind == LO_TYPE_INTEGER &&
            same_shape(result, a);
+  case LO_OP_BITS:
+    return result && a && result->kind != LO_TYPE_BOOLEAN && a->kind != LO_TYPE_BOOLEAN &&
+           bytes_of(result) == bytes_of(a);
+  case LO_OP_LANE_SET:
+    return result == word && is_mask(a) && c->m->region->target.isa != LO_ISA_NEON;
+  case LO_OP_LOWEST:
+    return result == word && a == word;
   case LO_OP_ANY:
   case LO_OP_ALL:
     return is_scalar(result, LO_TYPE_BOOLEAN) && is_mask(a);
@@ -198,7 +211,16 @@ static bool is_valid(checker *c, const lo_instruction *in, const lo_type *result
   }
 }
 
-/* A loop runs at least once, so only an IF ends the scope of the registers that it sets. */
+static bool note_break(checker *c, int at) {
+  for (int i = c->depth - 1; i >= 0; i--)
+    if (c->code->instructions[c->open[i]].op == LO_OP_LOOP) {
+      c->breaks[i] = c->breaks[i] ? c->breaks[i] : at;
+      return true;
+    }
+  return false;
+}
+
+/* A loop runs at least once, so only an IF or a BREAK ends the scope of a register. */
 static bool is_nested_well(checker *c, int at) {
   const lo_instruction *all = c->code->instructions;
   switch (all[at].op) {
@@ -206,6 +228,7 @@ static bool is_nested_well(checker *c, int at) {
   case LO_OP_LOOP:
     if (c->depth == MAX_NESTING)
       return false;
+    c->breaks[c->depth] = 0;
     c->open[c->depth++] = at;
     break;
   case LO_OP_END_IF:
@@ -213,7 +236,12 @@ static bool is_nested_well(checker *c, int at) {
     if (!c->depth || (all[c->open[--c->depth]].op == LO_OP_IF) != (all[at].op == LO_OP_END_IF))
       return false;
     c->closed[c->open[c->depth] + 1] = true;
+    for (int i = c->breaks[c->depth]; i && i < at; i++)
+      if (all[i].op != LO_OP_NONE && all[i].result >= 0)
+        c->set_in[all[i].result] = c->open[c->depth] + 2; /* in the scope just closed */
     break;
+  case LO_OP_BREAK:
+    return note_break(c, at);
   case LO_OP_REQUIRE:
     return !c->committed;
   case LO_OP_COMMIT:

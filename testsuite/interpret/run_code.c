@@ -9,7 +9,7 @@ typedef struct runner {
   const lo_code *code;
   number **registers;
   bool *is_set;
-  int *partners; /* the END_IF of an IF, and the LOOP of an END_LOOP */
+  int *partners; /* the end of an IF or a LOOP, and the LOOP of an END_LOOP or a BREAK */
 } runner;
 
 static const lo_type *type_of(const runner *r, int reg) {
@@ -93,6 +93,33 @@ static number find_lane(const runner *r, int mask, bool wanted) {
   return result;
 }
 
+/* Bytes are numbered as a little-endian machine stores them. */
+static number reinterpret(const runner *r, const lo_instruction *in, int lane) {
+  int size = type_of(r, in->result)->size, from_size = type_of(r, in->args[0])->size;
+  number result = {0};
+  for (int i = 0, byte = lane * size; i < size; i++, byte++) {
+    number from = r->registers[in->args[0]][byte / from_size];
+    result.bits |= (from.bits >> 8 * (byte % from_size) & 0xff) << 8 * i;
+    result.poison |= from.poison;
+  }
+  result.bits = extend(lane_type_of(r, in->result), result.bits);
+  return result;
+}
+
+static number lane_set(const runner *r, int mask) {
+  number result = {0};
+  for (int i = 0; i < lanes_of(r, mask); i++) {
+    result.bits |= r->registers[mask][i].bits << i;
+    result.poison |= r->registers[mask][i].poison;
+  }
+  return result;
+}
+
+static number lowest_bit(number word) {
+  return word.poison || !word.bits ? (number){.poison = true}
+                                   : (number){.bits = __builtin_ctzll(word.bits)};
+}
+
 /* One lane of the result of an instruction that is not arithmetic. */
 static number make_lane(runner *r, const lo_instruction *in, int lane) {
   const lo_type *type = lane_type_of(r, in->result);
@@ -123,6 +150,12 @@ static number make_lane(runner *r, const lo_instruction *in, int lane) {
     return resize(r, in, lane);
   case LO_OP_TO_MASK:
     return to_mask(r, in->args[0], lane);
+  case LO_OP_BITS:
+    return reinterpret(r, in, lane);
+  case LO_OP_LANE_SET:
+    return lane_set(r, in->args[0]);
+  case LO_OP_LOWEST:
+    return lowest_bit(r->registers[in->args[0]][0]);
   default:
     return find_lane(r, in->args[0], in->op == LO_OP_ANY);
   }
@@ -140,6 +173,8 @@ static int step(runner *r, int at) {
     return decisive(r, in->args[0], 0) ? at + 1 : r->partners[at];
   case LO_OP_END_LOOP:
     return decisive(r, in->args[0], 0) ? r->partners[at] : at + 1;
+  case LO_OP_BREAK:
+    return decisive(r, in->args[0], 0) ? r->partners[r->partners[at]] + 1 : at + 1;
   case LO_OP_REQUIRE:
     return decisive(r, in->args[0], 0) ? at + 1 : r->code->count;
   case LO_OP_COMMIT:
@@ -154,7 +189,7 @@ static int step(runner *r, int at) {
     access_memory(r, in);
     break;
   default:
-    if (in->op >= LO_OP_CONVERT && in->op <= LO_OP_OTHER)
+    if (in->op >= LO_OP_CONVERT && in->op <= LO_OP_OTHER && in->op != LO_OP_BITS)
       compute(r, in);
     else
       for (int lane = 0; lane < lanes_of(r, in->result); lane++)
@@ -171,10 +206,10 @@ static int *find_partners(lo_arena *arena, const lo_code *code) {
     lo_op op = code->instructions[at].op;
     if (op == LO_OP_IF || op == LO_OP_LOOP)
       open[depth++] = at;
-    else if (op == LO_OP_END_IF)
-      partners[open[--depth]] = at;
-    else if (op == LO_OP_END_LOOP)
-      partners[at] = open[--depth];
+    if (op == LO_OP_END_IF || op == LO_OP_END_LOOP)
+      partners[partners[at] = open[--depth]] = at;
+    for (int i = 0; op == LO_OP_BREAK && i < depth; i++)
+      partners[at] = code->instructions[open[i]].op == LO_OP_LOOP ? open[i] : partners[at];
   }
   return partners;
 }
