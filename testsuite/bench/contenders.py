@@ -20,6 +20,7 @@ class Contender:
     command: tuple[str, ...]
     version: str
     identity: str = ""  # changes when the same command and version would give other code
+    json_option: str = ""  # followed by a path, has the plugin write its report there
 
     @property
     def remarks(self) -> str:
@@ -39,10 +40,11 @@ def run(command: list[str], source: str = "") -> str:
     return done.stdout
 
 
-def _probe(name: str, command: list[str], identity: str = "") -> Contender:
+def _probe(name: str, command: list[str], identity: str = "", json_option: str = "") -> Contender:
     run([*command, "-O2", "-S", "-xc", "-o", "-", "-"],
         "void f(int *a, int n) { while (n--) a[n] = n; }")
-    return Contender(name, tuple(command), run([command[0], "--version"]).splitlines()[0], identity)
+    version = run([command[0], "--version"]).splitlines()[0]
+    return Contender(name, tuple(command), version, identity, json_option)
 
 
 def _extra(text: str) -> Contender:
@@ -64,7 +66,8 @@ def find(cc: str, plugin: Path, plugin_arguments: list[str], clang: str, peers: 
     loading = [f"-fplugin={plugin.resolve()}",
                *(f"-fplugin-arg-{plugin.stem}-{argument}" for argument in plugin_arguments)]
     found = [_probe(BASE, gcc),
-             _probe(PLUGIN, gcc + loading, hashlib.sha256(plugin.read_bytes()).hexdigest())]
+             _probe(PLUGIN, gcc + loading, hashlib.sha256(plugin.read_bytes()).hexdigest(),
+                    f"-fplugin-arg-{plugin.stem}-json=")]
     commands = {"clang": [clang], "polly": [clang, "-mllvm", "-polly"],
                 "graphite": [*gcc, "-floop-nest-optimize"]}
     for peer in dict.fromkeys(peers):

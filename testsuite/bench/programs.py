@@ -1,6 +1,7 @@
 """Builds one program for each case, holding every contender's code and one copy of the data."""
 
 import hashlib
+import json
 import re
 import resource
 from dataclasses import dataclass, field
@@ -56,6 +57,14 @@ def _rename(case: Case, plain: Path, symbol: str, *options: str) -> Path:
     return renamed
 
 
+def _vector_lines(report: Path) -> list[int]:
+    """The lines of the rewritten loops that run in vectors, by the plugin's JSON report. GCC's
+    remarks leave out the vector code that the plugin writes itself."""
+    return [loop["line"] for function in json.loads(report.read_bytes())["functions"]
+            for loop in function["loops"]
+            if loop["applied"] and loop["vectorized"] in ("yes", "partly")]
+
+
 class Builder:
     def __init__(self, directory: Path, contenders: list[Contender], tsvc: Path | None) -> None:
         self.directory, self.contenders = directory, contenders
@@ -86,9 +95,15 @@ class Builder:
         """Compiles the kernel as a user would."""
         case = program.case
         plain = program.path.with_name(f"{contender.name}.o")
+        report = plain.with_suffix(".json")
+        if contender.json_option:
+            flags = (*flags, f"{contender.json_option}{report}")
         command = _compile(contender, (*flags, contender.remarks), plain, self._source(case))
         remarks = _make(plain, command, inputs=(case.source, contender))
-        if any(int(line) not in case.untimed_lines for line in VECTORIZED.findall(remarks)):
+        lines = [int(line) for line in VECTORIZED.findall(remarks)]
+        if contender.json_option and report.exists():
+            lines += _vector_lines(report)
+        if any(line not in case.untimed_lines for line in lines):
             program.vectorized.add(contender.name)
         program.symbols[contender.name] = f"{case.name}_by_{contender.name}"
         return plain
