@@ -18,7 +18,7 @@ from .shape_sets import parse_shape
 from .sweep import Outcome, Sweep, run_sweeps, sweeps_of
 
 SWEPT_SUITES = ("shapes", "slower")
-SUITES = ("tsvc", "nests", "loops", "missed", *SWEPT_SUITES)
+SUITES = ("tsvc", "nests", "loops", "missed", "blocked", *SWEPT_SUITES)
 COMPILE_ROUNDS = 3
 
 

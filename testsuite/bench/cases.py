@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator
 
+from .blocked_catalog import BLOCKED
 from .catalog import CATALOG, Kernel
 
 HERE = Path(__file__).resolve().parent
@@ -35,6 +36,9 @@ def harness_of(kernel: Kernel, path: Path, extents: dict[str, str]) -> str:
     """Evaluates the arguments once, so that only the calls are timed."""
     name = path.stem
     arguments = {f"lo_argument{i}": text for i, text in enumerate(kernel.arguments)}
+    call = f"((__typeof__({name}) *)kernel)({', '.join(arguments)})"
+    # Not zero at first, so that returning zero counts as an effect.
+    watch = 'lo_fill("the returned value", &lo_result, sizeof lo_result, LO_BYTE, 165, 165);'
     return "\n".join([
         '#include "driver.h"',
         *(f"#define {letter} {value}" for letter, value in extents.items()),
@@ -42,20 +46,24 @@ def harness_of(kernel: Kernel, path: Path, extents: dict[str, str]) -> str:
         # A vectorizer may raise the alignment of an array that it sees defined.
         *(f"extern __typeof__({g}) {g} __attribute__((aligned(64)));" for g in kernel.globals),
         *(f"static __typeof__({text}) {variable};" for variable, text in arguments.items()),
+        f"static __typeof__({name}({', '.join(arguments)})) lo_result;" * kernel.returns,
         "void lo_case_prepare(void) {",
         *(f'lo_fill("{g}", {g}, sizeof {g}, {kernel.element}, -1, 1);' for g in kernel.globals),
         *(f"{variable} = {text};" for variable, text in arguments.items()),
+        watch * kernel.returns,
         f"{kernel.prepare}; }}",
         "void lo_case_run(lo_kernel *kernel, int repetitions) {",
-        f"while (repetitions--) ((__typeof__({name}) *)kernel)({', '.join(arguments)}); }}\n",
+        f"while (repetitions--) {'lo_result = ' * kernel.returns}{call}; }}\n",
     ])
 
 
 def own_cases(suite: str, lengths: list[int]) -> Iterator[Case]:
+    catalog, file = (BLOCKED, "blocked_catalog.py") if suite == "blocked" else (
+        CATALOG, "catalog.py")
     for path in sorted((HERE / suite).glob("*.c")):
-        kernel = CATALOG.get(path.stem)
+        kernel = catalog.get(path.stem)
         if not kernel:
-            raise BenchError(f"{path} has no entry in {HERE / 'catalog.py'}")
+            raise BenchError(f"{path} has no entry in {HERE / file}")
         text = path.read_text()
         usual = list(zip(SIZES if len(kernel.sizes) > 1 else [""], kernel.sizes))
         for label, size in [(f"N={length}", length) for length in lengths] or usual:

@@ -10,6 +10,7 @@ class Kernel:
     globals: tuple[str, ...] = ()
     element: str = "LO_FLOAT"  # of the globals
     prepare: str = ""  # runs last; lo_argument0 is the first argument
+    returns: bool = False  # a value without padding, which is compared too
 
 
 def floats(count: str, low: float = -1, high: float = 1) -> str:

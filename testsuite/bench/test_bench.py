@@ -47,6 +47,15 @@ class Bench(unittest.TestCase):
     def test_a_difference_in_a_global_fails(self):
         self.expect(bench("stencil_columns", "s/x < N - 1/x < N - 2/"), 1, "laplacian differs")
 
+    def test_a_difference_in_the_returned_value_fails(self):
+        outcome = bench("sample_total", "s/total = 0/total = 1/", "--suites blocked --levels O2")
+        self.expect(outcome, 1, "the returned value differs")
+
+    def test_the_plugins_own_vector_code_is_marked(self):
+        status, output = bench("matmul_flat")
+        self.assertRegex(output, r"matmul_flat in-cache +[\d.]+ .s +[\d.]+ v")
+        self.assertEqual(status, 0)
+
     def test_a_crash_fails(self):
         self.expect(bench("matvec", "s/y.i. = sum/__builtin_abort()/"), 1, "by loopopt: crashed")
 

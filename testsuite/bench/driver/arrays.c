@@ -19,7 +19,9 @@ typedef struct array {
   bool written; /* by some run; the others need no restoring, which would only stir the cache */
 } array;
 
-static const size_t element_bytes[] = {sizeof(float), sizeof(double), sizeof(int), 1};
+static const size_t element_bytes[] = {
+    [LO_FLOAT] = sizeof(float), [LO_DOUBLE] = sizeof(double), [LO_INT] = sizeof(int), [LO_BYTE] = 1,
+    [LO_SHORT] = sizeof(short), [LO_LONG] = sizeof(int64_t)};
 static array arrays[MAX_ARRAYS];
 static size_t array_count;
 static void *blocks[MAX_BLOCKS];
@@ -59,6 +61,10 @@ void *lo_fill(const char *name, void *data, size_t bytes, lo_element element, do
       ((double *)data)[i] = value;
     else if (element == LO_INT)
       ((int *)data)[i] = (int)value;
+    else if (element == LO_SHORT)
+      ((short *)data)[i] = (short)value;
+    else if (element == LO_LONG)
+      ((int64_t *)data)[i] = (int64_t)value;
     else
       ((unsigned char *)data)[i] = (unsigned char)value;
   }
@@ -72,6 +78,22 @@ void *lo_random(size_t count, lo_element element, double low, double high) {
   snprintf(names[array_count], sizeof *names, "array %u", (unsigned)(array_count + 1) % 100);
   return lo_fill(names[array_count], (char *)lo_allocate(offset + bytes) + offset, bytes, element,
                  low, high);
+}
+
+void *lo_text(size_t count) {
+  static const char breaks[] = "                ,,..;\"\t\n\n";
+  char *text = lo_random(count, LO_BYTE, 'a', 'z' + 1);
+  for (size_t i = 1; i < count; i += (size_t)uniform(2, 11))
+    text[i] = breaks[(size_t)uniform(0, sizeof breaks - 1)];
+  return text;
+}
+
+int *lo_row_starts(size_t rows, int low, int high) {
+  int *starts = lo_random(rows + 1, LO_INT, low, high);
+  starts[0] = 0;
+  for (size_t i = 1; i <= rows; i++)
+    starts[i] += starts[i - 1];
+  return starts;
 }
 
 void *lo_dominant(double *matrix, size_t order) {

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-typedef enum lo_element { LO_FLOAT, LO_DOUBLE, LO_INT, LO_BYTE } lo_element;
+typedef enum lo_element { LO_FLOAT, LO_DOUBLE, LO_INT, LO_BYTE, LO_SHORT, LO_LONG } lo_element;
 typedef void lo_kernel(void);
 
 /* The case: make its data, and run one contender's build of its kernel. */
@@ -26,6 +26,10 @@ void *lo_fill(const char *name, void *data, size_t bytes, lo_element element, do
               double high);
 /* The same for a new array of `count` elements. */
 void *lo_random(size_t count, lo_element element, double low, double high);
+/* A new array of `count` characters: words, spaces and some punctuation, with no terminator. */
+void *lo_text(size_t count);
+/* Where each of `rows` sparse rows starts, and the last ends; each has [low, high) entries. */
+int *lo_row_starts(size_t rows, int low, int high);
 /* Makes a matrix symmetric and diagonally dominant, so that it factors without pivoting. */
 void *lo_dominant(double *matrix, size_t order);
 /* A table of pointers to `count` rows that start `stride` elements apart. */
