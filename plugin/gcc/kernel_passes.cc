@@ -7,11 +7,11 @@
 namespace loopopt {
 namespace {
 
-std::set<unsigned> kernels;      // by DECL_UID
-std::set<opt_pass *> optimizers; // the passes on GIMPLE that -O0 would not run
-std::set<std::string> have_run;  // on the current function
+std::set<unsigned> kernels, callers; // by DECL_UID
+std::set<opt_pass *> optimizers;     // the passes on GIMPLE that -O0 would not run
+std::set<std::string> have_run;      // on the current function
 align_flags usual_alignment;
-bool compiling_kernel, warnings_were_off;
+bool compiling_kernel, warnings_were_off, realigned;
 
 bool is_among(const char *name, std::initializer_list<const char *> names) {
   return std::any_of(names.begin(), names.end(),
@@ -33,39 +33,41 @@ bool is_needed(opt_pass *pass) {
                   {"*remove_cgraph_callee_edges", "widening_mul", "sincos", "powcabs", "recip"});
 }
 
-// A short loop that straddles a line of the instruction cache may take twice as long.
-void align_kernel_loops() {
+// A short loop that straddles a line of the instruction cache may take twice as long.  The test and
+// the call move the caller's loops too, which must not land worse than they were.
+void align_short_loops() {
   enum { LOG_BYTES = 5 };
-  if (flag_align_loops && !global_options_set.x_str_align_loops)
-    align_loops = align_flags(LOG_BYTES, (1 << LOG_BYTES) - 1);
+  realigned = flag_align_loops && !global_options_set.x_str_align_loops;
+  if (realigned)
+    usual_alignment = std::exchange(align_loops, align_flags(LOG_BYTES, (1 << LOG_BYTES) - 1));
 }
 
 } // namespace
 
 void spare_passes(tree decl) {
   kernels.insert(DECL_UID(decl));
+  callers.insert(DECL_UID(current_function_decl));
 }
 
 void register_kernel_passes() {
   auto start = [](void *, void *) {
     compiling_kernel = kernels.erase(DECL_UID(current_function_decl));
     have_run.clear();
-    if (!compiling_kernel)
-      return;
-    warnings_were_off = std::exchange(warnings_inhibited(), true);
-    usual_alignment = align_loops;
+    if (compiling_kernel)
+      warnings_were_off = std::exchange(warnings_inhibited(), true);
   };
   auto end = [](void *, void *) {
-    if (!std::exchange(compiling_kernel, false))
-      return;
-    warnings_inhibited() = warnings_were_off;
-    align_loops = usual_alignment;
+    if (std::exchange(compiling_kernel, false))
+      warnings_inhibited() = warnings_were_off;
+    if (std::exchange(realigned, false))
+      align_loops = usual_alignment;
   };
   auto gate = [](void *runs, void *) {
     if (compiling_kernel && *static_cast<bool *>(runs))
       *static_cast<bool *>(runs) = is_needed(current_pass);
-    if (compiling_kernel && strcmp(current_pass->name, "alignments") == 0)
-      align_kernel_loops();
+    if (strcmp(current_pass->name, "alignments") == 0 &&
+        (compiling_kernel || callers.erase(DECL_UID(current_function_decl))))
+      align_short_loops();
   };
   register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_START, start, nullptr);
   register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_END, end, nullptr);

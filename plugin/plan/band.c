@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "planner.h"
+#include "cycles.h"
 
 enum { MAX_JAMMED_NODES = 400, USUAL_JAM = 4, SQUARE_TILE = 32, LEAST_TILE = 16 };
 
@@ -44,6 +44,7 @@ typedef struct traffic {
   lo_loop_set reused_in; /* outer loops across which one of them stays put */
   lo_loop_set creeps_in; /* outer loops across which one stays on its line, while it jumps by lines
                             in the inner loop */
+  int lines; /* how many of the lines that it jumps to are sure to stay in the first cache */
 } traffic;
 
 static bool jumps(const band *b, const lo_access *access, int loop) {
@@ -54,7 +55,7 @@ static bool jumps(const band *b, const lo_access *access, int loop) {
 
 static traffic find_traffic(const band *b) {
   const lo_nest *nest = b->p->nest;
-  traffic t = {.element = 1};
+  traffic t = {.element = 1, .lines = LO_CACHED_LINES};
   LO_EACH (s, b->scope.statements)
     for (int n = 0; n < nest->statements[s].node_count; n++) {
       const lo_node *node = &nest->statements[s].nodes[n];
@@ -65,8 +66,12 @@ static traffic find_traffic(const band *b) {
         continue;
       t.element = node->type->size > t.element ? node->type->size : t.element;
       t.reused_in |= ~moves;
-      for (int i = 0; node->access->reference && i < b->outer_count; i++)
-        if (jumps(b, node->access, b->inner) && !jumps(b, node->access, b->outer[i]))
+      if (!node->access->reference || !jumps(b, node->access, b->inner))
+        continue;
+      int lines = lo_lines_that_stay(nest, node->access, b->inner, true);
+      t.lines = lines < t.lines ? lines : t.lines;
+      for (int i = 0; i < b->outer_count; i++)
+        if (!jumps(b, node->access, b->outer[i]))
           t.creeps_in |= moves & LO_LOOP_BIT(b->outer[i]);
     }
   return t;
@@ -79,7 +84,9 @@ static int64_t power_of_two_within(int64_t bound) {
 static const lo_plan *tile(const band *b, const lo_plan *plan, int loop, int64_t size) {
   const lo_planner *p = b->p;
   int64_t most = lo_most_trips(p->nest, loop);
-  if (!plan || (b->scope.stripped & LO_LOOP_BIT(loop)) || (most && most <= size) ||
+  bool in_long_strip = (b->scope.along & LO_LOOP_BIT(loop)) && size < LO_CACHED_LINES;
+  if (!plan || ((b->scope.stripped & LO_LOOP_BIT(loop)) && !in_long_strip) ||
+      (most && most <= size) ||
       (lo_has_constant_trips(p, loop) && p->trips[loop] <= (double)size) ||
       !(p->policy.transforms & LO_TRANSFORM_BIT(TILE)))
     return plan;
@@ -129,8 +136,16 @@ static int even_factor(const lo_planner *p, int loop, int most) {
   return most;
 }
 
-/* FACTORS are for the outer loops; those that are 1 come first and stay plain loops. */
-static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pricing) {
+static void price_in_strips(const lo_planner *p, lo_plan *kernel, int strip) {
+  double trips = p->trips[kernel->loop];
+  kernel->cost /= lo_loop_cycles(&kernel->price, kernel->vector, trips, false, false);
+  kernel->price.strip = kernel->single.strip = strip;
+  kernel->cost *= lo_loop_cycles(&kernel->price, kernel->vector, trips, false, false);
+}
+
+/* FACTORS are for the outer loops; those that are 1 come first and stay plain loops.  The inner
+   loop will run in strips of STRIP, unless that is 0. */
+static const lo_plan *arrange(const band *b, const int *factors, int strip) {
   const lo_planner *p = b->p;
   lo_plan kernel = {.statements = b->scope.statements, .loop = b->inner};
   lo_scope scope = b->scope, around[LO_MAX_JAMS];
@@ -153,7 +168,10 @@ static const lo_plan *arrange(const band *b, const int *factors, lo_pricing pric
   kernel.ragged = jammed & loops_in_inner_bounds(b);
   if (copies * b->node_count > MAX_JAMMED_NODES)
     return NULL;
-  lo_plan *plan = (lo_plan *)lo_make_kernel(p, scope, kernel, pricing); /* just made */
+  lo_plan *plan = (lo_plan *)lo_make_kernel(
+      p, scope, kernel, strip ? LO_PRICE_TILED : LO_PRICE_PLANNED); /* just made */
+  if (strip && !plan->price.strip)
+    price_in_strips(p, plan, strip);
   plan->cost *= with_leftovers(p, plan);
   for (int i = b->outer_count - 1; plan && i >= 0; i--) {
     plan = factors[i] > 1 ? plan : lo_wrap(p, LO_PLAN_LOOP, b->outer[i], plan);
@@ -185,27 +203,30 @@ static const lo_plan *plan_order(const band *b, bool can_jam) {
   static const int choices[][LO_MAX_JAMS] = {{1, 2}, {1, 4}, {1, 8}, {2, 2},
                                              {4, 2}, {2, 4}, {4, 4}};
   traffic t = find_traffic(b);
+  /* A walk down the rows takes a few at a time: then the next block of columns finds the rest of
+     each line, and the prefetcher follows each row.  They fill a line of what is stored across
+     them. */
+  int next = b->outer[b->outer_count - 1],
+      across = b->p->nest->region->target.line_bytes / t.element;
+  int rows = !(t.creeps_in & LO_LOOP_BIT(next)) ? 0 : across > LO_STREAMS ? across : LO_STREAMS;
   const lo_plan *best = NULL;
   for (size_t i = 0; can_jam && i < sizeof choices / sizeof *choices; i++) {
     int factors[LO_MAX_JAMS];
     for (int j = 0; j < b->outer_count; j++)
       factors[j] = even_factor(b->p, b->outer[j], choices[i][LO_MAX_JAMS - b->outer_count + j]);
-    if ((b->outer_count == 2 || choices[i][0] == 1) && is_worth_jamming(b, t, factors))
-      best = lo_better(b->p, best, arrange(b, factors, LO_PRICE_PLANNED));
+    /* Lines that may evict each other must be used up in few visits. */
+    bool uses_lines = !rows || t.lines >= rows || factors[b->outer_count - 1] >= USUAL_JAM;
+    if ((b->outer_count == 2 || choices[i][0] == 1) && uses_lines &&
+        is_worth_jamming(b, t, factors))
+      best = lo_better(b->p, best, arrange(b, factors, rows));
   }
-  best = tile_for_reuse(b, best, t);
-  int next = b->outer[b->outer_count - 1];
-  if (t.creeps_in & LO_LOOP_BIT(next)) {
-    /* The next jammed block finds the rest of each line, if not too many came between. */
-    if (best && best->kind != LO_PLAN_BLOCKS)
-      best = tile(b, best, b->inner,
-                  b->p->nest->region->target.l1_bytes / b->p->nest->region->target.line_bytes);
-    const lo_plan *square = arrange(b, (const int[]){1, 1}, LO_PRICE_TILED);
-    const lo_plan *tiled = tile(b, square, b->inner, SQUARE_TILE);
-    if (tiled != square)
-      best = lo_better(b->p, best, tile(b, tiled, next, SQUARE_TILE));
-  }
-  return best;
+  if (!rows)
+    return tile_for_reuse(b, best, t);
+  best = tile(b, best, b->inner, rows);
+  int side = t.lines < SQUARE_TILE ? t.lines : SQUARE_TILE;
+  const lo_plan *square = arrange(b, (const int[]){1, 1}, side),
+                *tiled = tile(b, square, b->inner, side);
+  return tiled == square ? best : lo_better(b->p, best, tile(b, tiled, next, SQUARE_TILE));
 }
 
 const lo_plan *lo_plan_band(lo_planner *p, lo_scope scope, lo_loop_set loops) {

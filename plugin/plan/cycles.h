@@ -27,7 +27,9 @@
 enum {
   LO_CACHED_LINES = 64,          /* so many lines of a column stay in the first cache */
   LO_LAST_CACHE_BYTES = 4 << 20, /* what a thread can count on in the last one */
-  LO_PAGE_BYTES = 4096           /* a prefetcher follows one stream in each */
+  LO_PAGE_BYTES = 4096,          /* a prefetcher follows one stream in each */
+  LO_STREAMS = 16,               /* ... and so many at once */
+  LO_CACHE_WAYS = 8 /* so many lines that are whole pages apart stay in the first cache */
 };
 
 /* For one vector of the target's full width. */
@@ -39,6 +41,9 @@ typedef struct lo_vector_cycles {
   double multiply[LO_INTEGER_SIZES]; /* integers, by the logarithm of their size */
 } lo_vector_cycles;
 
+/* How many of the lines that ACCESS jumps to in LOOP stay in the first cache.  A stride that is not
+   known is taken to be a power of two if WARY. */
+int lo_lines_that_stay(const lo_nest *nest, const lo_access *access, int loop, bool wary);
 const lo_vector_cycles *lo_vector_cycles_of(const lo_target *target);
 double lo_node_cycles(const lo_node *node);
 /* From the node LOAD to the store. */

@@ -8,7 +8,7 @@
 #include "cycles.h"
 
 /* What must be left of the gain at the least sizes. */
-#define LEAST_GAIN_AT_EDGE 1.2
+#define LEAST_GAIN_AT_EDGE 1.25
 /* The most that the walks of tables of rows may take, of the original's time. */
 #define TEST_SHARE 0.08
 
@@ -136,6 +136,22 @@ static int main_loop(const search *s) {
   return found;
 }
 
+/* With no vector to fill, the main loop's sums would wait for each other through memory, which the
+   prices of single runs of a loop do not show. */
+static void fill_a_vector(search *s) {
+  lo_plan_list plans = lo_plan_nodes(s->p->arena, s->choice->plan);
+  const lo_plan *costliest = NULL;
+  for (int i = 0; i < plans.count; i++)
+    if (plans.items[i]->kind == LO_PLAN_KERNEL &&
+        (!costliest || plans.items[i]->cost > costliest->cost))
+      costliest = plans.items[i];
+  int d = costliest && costliest->vector ? s->dimensions[costliest->loop] : -1;
+  if (d >= 0 && !s->choice->nest->loops[costliest->loop].rolled)
+    s->least[d] =
+        (int)fmax(s->least[d], (double)((costliest->lanes >> (costliest->price.stages - 1)) -
+                                        s->gaps[costliest->loop]));
+}
+
 /* The prefetcher follows one stream in a page.  Short rows that are read side by side defeat it,
    which matters where the original runs as fast as memory. */
 static void mind_streams(const search *s, lo_size_tests *tests, double cycles_per_iteration) {
@@ -144,6 +160,15 @@ static void mind_streams(const search *s, lo_size_tests *tests, double cycles_pe
   for (int i = 0; i < plans.count; i++) {
     const lo_plan *kernel = plans.items[i];
     int bytes = kernel->price.streamed_bytes;
+    /* A walk down the rows of a strip comes back to each for its next few columns. */
+    if (kernel->price.strip >= LO_STREAMS && kernel->vector && kernel->jam_count) {
+      bytes = kernel->vector_bytes / kernel->lanes;
+      tests->most_iterations = LO_LAST_CACHE_BYTES / bytes;
+      tests->long_rows =
+          lo_poly_scale(nest->arena, longest_span(nest, kernel->jams[kernel->jam_count - 1].loop),
+                        1, 1 - SHORT_ROW);
+      continue;
+    }
     if (kernel->price.streams < 2 || !bytes ||
         cycles_per_iteration > 2 * bytes / LO_MEMORY_BYTES_PER_CYCLE)
       continue;
@@ -182,6 +207,7 @@ void lo_find_size_tests(const lo_planner *p, const lo_original *original, lo_loo
   find_dimensions(&s);
   for (int d = 0; d < s.count; d++)
     s.least[d] = least_length(&s, ~LO_LOOP_BIT(d));
+  fill_a_vector(&s);
   for (int d = 0; s.count > 2 && d < s.count; d++)
     allow_for_skinny(&s, d);
   int lengths[LO_MAX_LOOPS];

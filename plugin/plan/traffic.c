@@ -35,6 +35,14 @@ int64_t lo_stride_in(const lo_tally *t, const lo_node *node, int loop) {
              : line;
 }
 
+int lo_lines_that_stay(const lo_nest *nest, const lo_access *access, int loop, bool wary) {
+  int64_t stride = 0;
+  if (!lo_has_constant_stride(nest, access, loop, &stride))
+    return wary ? LO_CACHE_WAYS : LO_CACHED_LINES;
+  int64_t lines = LO_CACHE_WAYS * (LO_PAGE_BYTES / lo_gcd(stride, LO_PAGE_BYTES));
+  return lines < LO_CACHED_LINES ? (int)lines : LO_CACHED_LINES;
+}
+
 void lo_count_traffic(lo_tally *t, const lo_node *node, lo_loop_set loops) {
   int line = t->p->nest->region->target.line_bytes;
   int64_t stride = llabs(lo_stride_in(t, node, t->kernel->loop));
@@ -42,7 +50,9 @@ void lo_count_traffic(lo_tally *t, const lo_node *node, lo_loop_set loops) {
     return;
   bool streams = stride < line && !(lo_nest_around(t->p->nest, node->loop) & ~loops);
   /* The few lines of a short loop are still in the first cache when it runs again. */
-  bool cached = t->tiled || t->p->trips[t->kernel->loop] <= LO_CACHED_LINES;
+  bool cached =
+      t->tiled || t->p->trips[t->kernel->loop] <=
+                      lo_lines_that_stay(t->p->nest, node->access, t->kernel->loop, false);
   double each = stride < line ? (double)stride / LO_BYTES_PER_CYCLE
                 : cached      ? LO_TILED_MISS_CYCLES
                               : LO_MISS_CYCLES;
