@@ -126,11 +126,13 @@ static double with_leftovers(const lo_planner *p, const lo_plan *kernel) {
                        lo_loop_cycles(&kernel->price, kernel->vector, trips, false, false);
 }
 
-/* The largest factor up to MOST that leaves nothing of LOOP over, or MOST if there is none to know.
+/* The largest factor up to MOST that leaves nothing of LOOP over, where that is known and matters;
+ * else MOST.
  */
 static int even_factor(const lo_planner *p, int loop, int most) {
-  for (int factor = most; lo_has_constant_trips(p, loop) && factor > most / 2 && factor > 1;
-       factor--)
+  enum { FEW_BLOCKS = 8 };
+  bool matters = lo_has_constant_trips(p, loop) && p->trips[loop] < FEW_BLOCKS * most;
+  for (int factor = most; matters && factor > most / 2 && factor > 1; factor--)
     if (fmod(p->trips[loop], factor) == 0)
       return factor;
   return most;

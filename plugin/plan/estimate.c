@@ -6,8 +6,10 @@
 
 /* One of ITERATIONS in a row, whose recurrence takes LATENCY. */
 static double iteration(double work, double traffic, double latency, double iterations) {
-  return lo_overlapped(lo_overlapped(work, traffic),
-                       latency * fmin(iterations / LO_WINDOW_ITERATIONS, 1));
+  double busy = lo_overlapped(work, traffic),
+         waiting = latency * fmin(iterations / LO_WINDOW_ITERATIONS, 1);
+  /* Other work fits almost whole into the gaps of a recurrence. */
+  return waiting > busy ? waiting + busy * busy / waiting / 4 : lo_overlapped(busy, waiting);
 }
 
 static double stage(const lo_price *price, double steps, double work, double traffic) {

@@ -8,6 +8,8 @@
 
 /* Of a vector loop's work, when two iterations of the loop around it share a load and a store. */
 #define JAMMED_SHARE 0.7
+/* Of a scalar loop's work, when a wide core has the gaps of a recurrence to do it in. */
+#define HIDDEN_SHARE 0.75
 
 static bool is_in_memory(const lo_node *node) {
   return (node->op == LO_OP_LOAD || node->op == LO_OP_STORE) && node->access->reference;
@@ -146,7 +148,9 @@ lo_original lo_price_original(const lo_planner *p) {
     foresee(p, kernel, &original);
     if (!forwards_stores(p, kernel))
       price->latency = lo_find_shape(p, own, loop, kernel->graph, kernel->lanes).latency;
-    if (fails_its_test(p, kernel))
+    if (price->latency > 0)
+ price->work *= HIDDEN_SHARE;
+ if (fails_its_test(p, kernel))
       price->lanes = 1;
     if (invites_jamming(p, kernel))
       price->vector_work *= JAMMED_SHARE;
