@@ -3,6 +3,7 @@
 #define LOOPOPT_PLAN_H
 
 #include "loopopt/depend.h"
+#include "loopopt/selection.h"
 
 enum { LO_MAX_JAMS = 2, LO_MAX_STACK_BYTES = 64 * 1024 };
 
@@ -62,7 +63,10 @@ typedef struct lo_plan {
   bool masked;                 /* it is a vector loop that stores under a mask */
   int safe_lanes;              /* how many iterations may run in step */
   lo_statement_set reductions; /* in a vector loop: those that keep a partial result in each lane */
-  lo_graph graph;              /* the dependences within one run of it */
+  lo_statement_set narrow_sums;  /* of those, the ones that add in narrow lanes */
+  lo_statement_set scans;        /* running sums, which come before all that read them */
+  const lo_selection *selection; /* if the vector loop only looks for the iterations that matter */
+  lo_graph graph;                /* the dependences within one run of it */
 
   lo_price price, single; /* a kernel's; and that of one copy, if it is jammed */
   double cost;            /* estimated cycles for one run */

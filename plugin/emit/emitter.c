@@ -200,6 +200,18 @@ const lo_poly *lo_bind(lo_emitter *e, int reg) {
   return lo_poly_symbol(e->arena, symbol);
 }
 
+void lo_flush_inside(lo_emitter *e) {
+  for (int i = 0; i < e->inside.count; i++)
+    lo_append(e, &e->outside, e->inside.items[i], NULL);
+  e->inside.count = 0;
+}
+
+void lo_use_lanes(lo_emitter *e, int lanes, int vector_bytes) {
+  e->lanes = lanes;
+  e->vector_bytes = vector_bytes;
+  e->first_wide = e->code.register_count;
+}
+
 lo_scope_mark lo_open_scope(const lo_emitter *e) {
   return (lo_scope_mark){e->known.count, e->symbol_count};
 }
@@ -251,7 +263,5 @@ void lo_close_loop(lo_emitter *e, const lo_counted_loop *loop) {
   int again = lo_binary(e, LO_OP_LE, next, loop->upper);
   lo_assign(e, stream, loop->variable, next);
   lo_append(e, stream, lo_instruction_of(LO_OP_END_LOOP, again, -1), NULL);
-  for (int i = 0; i < e->inside.count; i++)
-    lo_append(e, &e->outside, e->inside.items[i], NULL);
-  e->inside.count = 0;
+  lo_flush_inside(e);
 }

@@ -91,6 +91,10 @@ int lo_add_to_pointer(lo_emitter *e, int pointer, const lo_poly *bytes);
 int lo_row_pointer(lo_emitter *e, const lo_array *array, const lo_poly *offset);
 /* A scratch symbol for REGISTER, as a polynomial. */
 const lo_poly *lo_bind(lo_emitter *e, int reg);
+/* End the innermost loop's instructions, which go after those that were hoisted out of it. */
+void lo_flush_inside(lo_emitter *e);
+/* Begin a vector loop or, with zeros, end it. */
+void lo_use_lanes(lo_emitter *e, int lanes, int vector_bytes);
 lo_scope_mark lo_open_scope(const lo_emitter *e);
 void lo_close_scope(lo_emitter *e, lo_scope_mark mark);
 lo_scope_mark lo_open_if(lo_emitter *e, int condition);

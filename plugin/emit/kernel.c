@@ -55,10 +55,9 @@ static void keep_in_registers(lo_writer *w) {
     if (place->moves || place->in_register || !place->always_written ||
         !lo_is_alone(&w->places, at, LO_CONFLICT_CARRIED, false))
       continue;
-    int first =
-        place->node->op == LO_OP_LOAD || place->node->when >= 0
-            ? lo_append(e, &e->outside, plain_access(w, place, LO_OP_LOAD), place->node->type)
-            : lo_constant(e, place->node->type, 0);
+    int first = place->node->op == LO_OP_LOAD || place->node->when >= 0
+                    ? lo_read_fixed_place(w, place)
+                    : lo_constant(e, place->node->type, 0);
     place->kept_in = lo_variable(e, &e->outside, first);
   }
 }
@@ -98,14 +97,9 @@ static int read_partials(lo_emitter *e, lo_stream *stream, const lo_place *place
 
 static void start_iteration(lo_writer *w) {
   lo_emitter *e = w->e;
-  w->loads.count = 0;
+  lo_forget_places(w);
   for (int at = 0; at < w->places.count; at++) {
     lo_place *place = &w->places.items[at];
-    place->value = place->value_when = -1;
-    place->speculated = false;
-    place->unread_to = 0;
-    place->deferred = NULL;
-    place->partials = NULL;
     int variable = accumulator(e, place);
     if (variable < 0)
       continue;
@@ -118,7 +112,7 @@ static void start_iteration(lo_writer *w) {
 static void emit_iteration(lo_writer *w, const lo_run *runs, int count) {
   start_iteration(w);
   for (int r = 0; r < count; r++)
-    lo_emit_run(w, &runs[r]);
+    lo_emit_nodes(w, &runs[r], NULL);
   if (w->e->failed)
     return;
   lo_store_deferred(w);
@@ -158,9 +152,7 @@ static void emit_stage(loop *l, stage s, bool sure_to_run) {
               lo_control(LO_OP_IF, runs, s.trips > LO_FEW_TRIPS ? LO_LIKELY : LO_EVEN), NULL);
   }
   lo_scope_mark scope = lo_open_scope(e);
-  e->lanes = s.lanes;
-  e->vector_bytes = s.vector_bytes;
-  e->first_wide = e->code.register_count;
+  lo_use_lanes(e, s.lanes, s.vector_bytes);
   if (s.trips)
     lo_append(e, &e->inside, lo_control(LO_OP_LOOP, -1, s.trips), NULL);
   int now = e->symbols[l->w.counter] = lo_value_of(e, &e->inside, l->next);
@@ -170,14 +162,33 @@ static void emit_stage(loop *l, stage s, bool sure_to_run) {
   if (s.trips)
     lo_append(e, &e->inside,
               lo_instruction_of(LO_OP_END_LOOP, lo_binary(e, LO_OP_LE, next, last), -1), NULL);
-  for (int i = 0; i < e->inside.count; i++)
-    lo_append(e, &e->outside, e->inside.items[i], NULL);
-  e->inside.count = 0;
+  lo_flush_inside(e);
   combine_partials(&l->w);
-  e->lanes = e->vector_bytes = 0;
+  lo_use_lanes(e, 0, 0);
   if (!sure_to_run)
     lo_append(e, &e->outside, lo_instruction_of(LO_OP_END_IF, -1, -1), NULL);
   lo_close_scope(e, scope);
+}
+
+/* The scalar loop starts after the iterations that the winners stand for: all, or none. */
+static void emit_selection(loop *l, const lo_poly *lower, int first) {
+  lo_emitter *e = l->w.e;
+  const lo_selection *selection = l->w.kernel->selection;
+  int one = lo_constant(e, e->nest->region->index_type, 1);
+  int last = selection->needs_last ? lo_binary(e, LO_OP_SUB, l->last, one) : l->last;
+  lo_winners winners = lo_scan_for_winners(&l->w, &l->runs[0].call, lower, first, last);
+  if (e->failed)
+    return;
+  l->left = -1;
+  lo_scope_mark sure = lo_open_if(e, winners.sure);
+  for (int k = 0; k < selection->key_count; k++) {
+    lo_assign(e, &e->outside, l->next, winners.counts[k]);
+    emit_stage(l, (stage){0}, true);
+  }
+  lo_assign(e, &e->outside, l->next, lo_binary(e, LO_OP_ADD, last, one));
+  lo_close_if(e, sure);
+  lo_close_if(e, winners.scope);
+  emit_stage(l, (stage){.trips = LO_SOME_TRIPS}, false);
 }
 
 /* What a jammed loop leaves over is not worth as much code as its full blocks. */
@@ -230,7 +241,10 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
     return;
   find_pointers(&l.w);
   keep_in_registers(&l.w);
-  emit_stages(&l, part);
+  if (part->kernel->vector && part->kernel->selection)
+    emit_selection(&l, lower, first);
+  else
+    emit_stages(&l, part);
   store_kept(&l.w);
   lo_close_if(e, scope);
 }

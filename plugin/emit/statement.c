@@ -22,6 +22,26 @@ static int variable_for(lo_writer *w, const lo_place *place) {
   return place->in_register ? lo_home(w->e, place->node->access->array, true) : place->kept_in;
 }
 
+void lo_forget_places(lo_writer *w) {
+  w->loads.count = 0;
+  for (lo_place *place = w->places.items; place < w->places.items + w->places.count; place++) {
+    place->value = place->value_when = -1;
+    place->speculated = false;
+    place->unread_to = 0;
+    place->deferred = NULL;
+    place->partials = NULL;
+  }
+}
+
+int lo_read_fixed_place(lo_writer *w, const lo_place *place) {
+  int variable = variable_for(w, place);
+  lo_request request = {.place = place, .node = place->node, .address = -1};
+  return variable >= 0
+             ? lo_value_of(w->e, &w->e->outside, variable)
+             : lo_append(w->e, &w->e->outside, lo_access_in_lane(w, &request, LO_OP_LOAD, 0),
+                         place->node->type);
+}
+
 static bool differs_by_lane(const lo_writer *w, const lo_request *request) {
   return w->e->lanes &&
          (request->place->offset ? request->place->moves : lo_is_wide(w->e, request->address));
@@ -245,11 +265,13 @@ static int emit_node(lo_writer *w, const lo_run *run, int n, const int *register
   }
 }
 
-void lo_emit_run(lo_writer *w, const lo_run *run) {
+const int *lo_emit_nodes(lo_writer *w, const lo_run *run, const bool *wanted) {
   lo_emitter *e = w->e;
   const lo_spread *spreads =
       e->lanes ? lo_find_spreads(e->nest, run->statement, w->kernel->loop) : NULL;
   int *registers = LO_NEW(e->arena, int, run->statement->node_count);
   for (int n = 0; n < run->statement->node_count && !e->failed; n++)
-    registers[n] = emit_node(w, run, n, registers, spreads ? spreads[n] : LO_SPREAD_NONE);
+    if (!wanted || wanted[n])
+      registers[n] = emit_node(w, run, n, registers, spreads ? spreads[n] : LO_SPREAD_NONE);
+  return registers;
 }

@@ -58,5 +58,9 @@ int lo_progression(lo_emitter *e, int first, int step, bool by_lanes);
 /* Partial results of the reduction OP that combine to the scalar VALUE; and their combination. */
 int lo_split_partials(lo_emitter *e, lo_op op, int value);
 int lo_combine_partials(lo_emitter *e, lo_op op, int partials);
+/* The least lane of VALUE if OP is LO_OP_LT, and the greatest if it is LO_OP_GT.  None is a NaN. */
+static inline int lo_extreme_lane(lo_emitter *e, lo_op op, int value) {
+  return lo_combine_partials(e, op, value);
+}
 
 #endif

@@ -173,20 +173,28 @@ int lo_split_partials(lo_emitter *e, lo_op op, int value) {
   return lo_of_vectors(e, type, lo_vectors(e, lo_of_lanes(e, type, lanes)));
 }
 
+/* A comparison stands for the choice of the operand that it favours. */
+static int combine(lo_emitter *e, lo_op op, int a, int b) {
+  if (op != LO_OP_LT && op != LO_OP_GT)
+    return lo_binary(e, op, a, b);
+  const lo_type *mask = lo_mask_type(e, type_of(e, a)->size);
+  return lo_select(e, lo_pure(e, lo_instruction_of(op, a, b), mask), a, b);
+}
+
 int lo_combine_partials(lo_emitter *e, lo_op op, int partials) {
   const lo_type *type = type_of(e, partials), *vector = lo_vector_type(e, type);
   int count = lo_vector_count(e, vector);
   int *vectors = lo_copy(e->arena, lo_vectors(e, partials), (size_t)count, sizeof *vectors);
   for (; count > 1; count /= 2)
     for (int v = 0; v < count / 2; v++)
-      vectors[v] = lo_binary(e, op, vectors[v], vectors[v + count / 2]);
+      vectors[v] = combine(e, op, vectors[v], vectors[v + count / 2]);
   /* Every target can at least move all the lanes down. */
   int all = vectors[0], lanes[LO_MAX_VECTOR_LANES];
   for (int distance = vector->lanes / 2; distance; distance /= 2) {
     for (int i = 0; i < vector->lanes; i++)
       lanes[i] = type->shuffles ? i ^ distance : i + distance;
-    all = lo_binary(e, op, all,
-                    lo_shuffle(e, all, type->shuffles ? all : lo_constant(e, vector, 0), lanes));
+    all = combine(e, op, all,
+                  lo_shuffle(e, all, type->shuffles ? all : lo_constant(e, vector, 0), lanes));
   }
   return lo_convert(e, type,
                     lo_pure(e, lo_instruction_of(LO_OP_EXTRACT, all, -1), vector->element));

@@ -43,6 +43,21 @@ int lo_load_wide(lo_writer *w, const lo_request *request);
 void lo_store_wide(lo_writer *w, const lo_request *request, int value);
 
 /* statement.c */
-void lo_emit_run(lo_writer *w, const lo_run *run);
+/* At the start of an iteration, nothing is known of what the places hold. */
+void lo_forget_places(lo_writer *w);
+/* What PLACE holds before the loop. */
+int lo_read_fixed_place(lo_writer *w, const lo_place *place);
+/* The WANTED nodes of RUN, or with NULL all.  Returns the register of each. */
+const int *lo_emit_nodes(lo_writer *w, const lo_run *run, const bool *wanted);
+
+/* selection.c */
+typedef struct lo_winners {
+  lo_scope_mark scope;     /* of an IF that is left open, in which the scan has run */
+  int sure;                /* whether it met nothing doubtful */
+  int counts[LO_MAX_KEYS]; /* in rising order */
+} lo_winners;
+/* FIRST and LAST are registers, and LOWER is the first as a polynomial. */
+lo_winners lo_scan_for_winners(lo_writer *w, const lo_call *call, const lo_poly *lower, int first,
+                               int last);
 
 #endif

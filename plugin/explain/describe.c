@@ -100,7 +100,9 @@ static void describe_plan(describer *d, const lo_plan *plan,
                        plan->peeled         ? " where the range is split"
                        : plan->within.count ? " in one part of its range"
                                             : "",
-                       plan->vector ? ", in vectors" : ""));
+                       !plan->vector     ? ""
+                       : plan->selection ? " that a search in vectors selects"
+                                         : ", in vectors"));
   describe_statements(d, plan, depth);
   for (int c = 0; c < plan->child_count; c++)
     describe_plan(d, plan->children[c], depth);

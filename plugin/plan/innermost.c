@@ -36,6 +36,11 @@ static bool may_use_vectors(const lo_planner *p, const lo_plan *kernel, const lo
          (!needs.predicates || (allowed & LO_TRANSFORM_BIT(PREDICATE)));
 }
 
+static unsigned vector_transforms(const lo_plan *kernel, lo_needs needs) {
+  return LO_TRANSFORM_BIT(WIDEN) | (needs.predicates ? LO_TRANSFORM_BIT(PREDICATE) : 0) |
+         (kernel->selection ? LO_TRANSFORM_BIT(EXTREMUM) : 0);
+}
+
 const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
                               lo_pricing pricing) {
   /* Within the loop, only dependences between runs of one copy order the statements. */
@@ -53,6 +58,9 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
   kernel.stalls = shape.stalls;
   kernel.reductions = shape.sequential ? 0 : shape.reductions;
   lo_needs needs = lo_price_kernel(p, scope, &kernel, &body, &shape, pricing);
+  if (shape.sequential && pricing != LO_PRICE_AS_IS &&
+      lo_plan_selection(p, scope, &kernel, &body, &needs))
+    shape = (lo_shape){.forward = true};
 
   double trips = kernel.loop < 0 ? 1 : lo_trips(p, scope, kernel.loop);
   bool exact = kernel.loop < 0 || lo_has_constant_trips(p, kernel.loop);
@@ -65,9 +73,7 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
   kernel.masked = kernel.vector && needs.masks;
   kernel.reductions = kernel.vector ? kernel.reductions : 0;
   kernel.cost = kernel.vector && vector < scalar ? vector : scalar;
-  if (kernel.vector)
-    kernel.applied |=
-        LO_TRANSFORM_BIT(WIDEN) | (needs.predicates ? LO_TRANSFORM_BIT(PREDICATE) : 0);
+  kernel.applied |= kernel.vector ? vector_transforms(&kernel, needs) : 0;
   int copies = 1;
   /* Copies cost compile time and space, and leave more iterations over. */
   for (int j = 0; j < kernel.jam_count; j++)

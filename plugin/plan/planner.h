@@ -178,6 +178,7 @@ typedef struct lo_body {
 
 /* widths.c */
 lo_body lo_find_body(const lo_planner *p, const lo_plan *kernel);
+lo_body lo_body_of(const lo_planner *p, const lo_plan *kernel, lo_statement *statements, int count);
 /* What a kernel needs in order to be a vector loop. */
 typedef struct lo_needs {
   bool predicates, masks;
@@ -185,5 +186,9 @@ typedef struct lo_needs {
 /* cost.c: set the prices of KERNEL, which has its statements, jams, lanes and reductions. */
 lo_needs lo_price_kernel(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_body *body,
                          const lo_shape *shape, lo_pricing pricing);
+
+/* selection.c: if KERNEL, which has been priced, is a selection, make it one and price it again. */
+bool lo_plan_selection(const lo_planner *p, lo_scope scope, lo_plan *kernel, const lo_body *body,
+                       lo_needs *needs);
 
 #endif

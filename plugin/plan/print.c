@@ -20,7 +20,7 @@ static void print_kernel(FILE *out, const lo_plan *kernel) {
             kernel->loop);
   for (int j = 0; j < kernel->jam_count; j++)
     fprintf(out, ", i%d jammed by %d", kernel->jams[j].loop, kernel->jams[j].factor);
-  fputc(',', out);
+  fputs(kernel->vector && kernel->selection ? ", selecting from" : ",", out);
   for (int i = 0; i < kernel->statement_count; i++)
     fprintf(out, " S%d%s", kernel->order[i],
             kernel->reductions & LO_STATEMENT_BIT(kernel->order[i]) ? " (reduction)" : "");

@@ -6,7 +6,11 @@
      next copy, and a statement's loads for all of them before its store.
 
    A vector loop keeps one kind of place in a register instead: one that does not move, and that a
-   single statement either reduces into or only overwrites.  Nothing else may then touch it. */
+   single statement either reduces into or only overwrites.  Nothing else may then touch it.
+
+   A selection runs whole iterations in order, but leaves most of them out.  That those make no
+   difference is trusted, like the algebra of a reduction.  What is checked is the premise: each
+   store is to a fixed place or to a variable, and meets no access that is spelt otherwise. */
 #include "validator.h"
 
 /* The direction from one copy to another has a digit in base three for each jam: 0 for a lower
@@ -105,6 +109,11 @@ static bool is_in_register(const lo_validator *v, const lo_step *kernel, const l
 
 static void check_lanes(lo_validator *v, const lo_step *kernel, const lo_pair *pair) {
   const lo_plan *plan = kernel->part.kernel;
+  if (plan->selection) {
+    if (!lo_access_same(node_of(v, pair, 0)->access, node_of(v, pair, 1)->access))
+      lo_rule_out(v, lo_save(v), LO_FLAW_REDUCTION);
+    return;
+  }
   bool first = is_in_register(v, kernel, pair, 0), second = is_in_register(v, kernel, pair, 1);
   if (first && second && pair->statements[0] == pair->statements[1])
     return;
@@ -139,7 +148,29 @@ void lo_check_in_kernel(lo_validator *v, const lo_step *kernel, const lo_pair *p
   lo_restore(v, start);
 }
 
+/* Whether only KERNEL's statements use the variable that ACCESS is to. */
+static bool is_temporary(const lo_validator *v, const lo_step *kernel, const lo_access *access) {
+  LO_EACH (s, lo_statements_in(v->nest, -1) & ~kernel->part.kernel->statements)
+    for (int n = 0; n < v->nest->statements[s].node_count; n++) {
+      const lo_node *node = &v->nest->statements[s].nodes[n];
+      if (lo_is_access(node) && node->access->array == access->array)
+        return false;
+    }
+  return v->nest->arrays[access->array].kind == LO_ARRAY_VARIABLE;
+}
+
+static void check_selection(lo_validator *v, const lo_step *kernel) {
+  lo_require(v, !kernel->part.kernel->jam_count, LO_FLAW_MALFORMED);
+  LO_EACH (s, kernel->statements) {
+    const lo_access *access = lo_statement_store(&v->nest->statements[s])->access;
+    lo_require(v, is_fixed(v, &kernel->part, access) || is_temporary(v, kernel, access),
+               LO_FLAW_REDUCTION);
+  }
+}
+
 void lo_check_reductions(lo_validator *v, const lo_step *kernel) {
+  if (is_vector_loop(kernel) && kernel->part.kernel->selection)
+    check_selection(v, kernel);
   LO_EACH (s, is_vector_loop(kernel) ? kernel->part.kernel->reductions & kernel->statements : 0) {
     const lo_statement *statement = &v->nest->statements[s];
     const lo_node *store = lo_statement_store(statement);

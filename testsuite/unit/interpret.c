@@ -27,11 +27,11 @@ static const char *const transform_names[] = {
 };
 
 /* The random regions do not have the loops that these are for. */
-static const unsigned not_bred =
-    LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS) | LO_TRANSFORM_BIT(UNSWITCH) |
-    LO_TRANSFORM_BIT(UNIT_STRIDE) | LO_TRANSFORM_BIT(FLATTEN) | LO_TRANSFORM_BIT(SPLIT_WRAP) |
-    LO_TRANSFORM_BIT(SEARCH) | LO_TRANSFORM_BIT(EXTREMUM) | LO_TRANSFORM_BIT(NARROW) |
-    LO_TRANSFORM_BIT(SCAN) | LO_TRANSFORM_BIT(INLINE_MATH) | LO_TRANSFORM_BIT(DIVERGE);
+static const unsigned not_bred = LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS) | LO_TRANSFORM_BIT(UNSWITCH) |
+                                 LO_TRANSFORM_BIT(UNIT_STRIDE) | LO_TRANSFORM_BIT(FLATTEN) |
+                                 LO_TRANSFORM_BIT(SPLIT_WRAP) | LO_TRANSFORM_BIT(SEARCH) |
+                                 LO_TRANSFORM_BIT(NARROW) | LO_TRANSFORM_BIT(SCAN) |
+                                 LO_TRANSFORM_BIT(INLINE_MATH) | LO_TRANSFORM_BIT(DIVERGE);
 
 typedef struct totals {
   int seeds, lifted, restructured, failed;

@@ -1,0 +1,125 @@
+/* Join the statements of a loop into one expression, by value numbering.  A load of what the
+   iteration has stored is that value, and a conditional store is a choice between it and the old
+   one. */
+#include "terms.h"
+
+#include <string.h>
+
+static bool same_source(const lo_node *a, const lo_node *b) {
+  if (a->source == b->source || a->poly)
+    return true;
+  return a->source && b->source && a->op != LO_OP_EXTERNAL && a->source->code == b->source->code &&
+         a->source->handle == b->source->handle;
+}
+
+/* Whether OLD has been computed wherever NEW is, with the same value. */
+static bool stands_for(const lo_node *old, const lo_node *new) {
+  if (old->op != new->op || old->type != new->type || (old->when >= 0 && old->when != new->when) ||
+      memcmp(old->args, new->args, sizeof old->args) != 0)
+    return false;
+  if (old->access)
+    return old->access->offset ? lo_access_same(old->access, new->access) : !new->access->offset;
+  if (old->poly && (old->base != new->base || !lo_poly_equal(old->poly, new->poly)))
+    return false;
+  return old->constant == new->constant &&same_source(old, new);
+}
+
+static int add_term(lo_terms *terms, lo_node node) {
+  for (int t = 0; t < terms->count; t++)
+    if (stands_for(&terms->nodes[t], &node))
+      return t;
+  terms->failed |= terms->count == LO_MAX_TERMS;
+  if (terms->failed)
+    return 0;
+  lo_reliance reliance = node.op == LO_OP_PHI                           ? LO_DEPENDENT
+                         : node.when >= 0 && terms->reliance[node.when] ? LO_CONDITIONAL
+                                                                        : LO_INDEPENDENT;
+  for (int i = 0; i < LO_MAX_OPERANDS; i++)
+    if (node.args[i] >= 0 && terms->reliance[node.args[i]] > reliance)
+      reliance = terms->reliance[node.args[i]];
+  terms->reliance[terms->count] = reliance;
+  terms->nodes[terms->count] = node;
+  return terms->count++;
+}
+
+int lo_make_term(lo_terms *terms, lo_op op, const lo_type *type, int a, int b, int c) {
+  lo_node node = lo_node_make(op, type, -1, (lo_domain){0});
+  node.args[0] = a;
+  node.args[1] = b;
+  node.args[2] = c;
+  return add_term(terms, node);
+}
+
+static lo_cell *cell_of(lo_terms *terms, const lo_node *node) {
+  for (int c = 0; c < terms->cell_count; c++)
+    if (lo_access_same(terms->cells[c].store->access, node->access)) {
+      terms->failed |= terms->cells[c].store->type != node->type;
+      return &terms->cells[c];
+    }
+  return NULL;
+}
+
+static bool moves(const lo_nest *nest, const lo_node *node, int loop) {
+  return (lo_access_loops(nest, node->access) & LO_LOOP_BIT(loop)) != 0;
+}
+
+static bool add_cell(lo_terms *terms, const lo_nest *nest, const lo_node *store, int loop) {
+  lo_array_kind kind = nest->arrays[store->access->array].kind;
+  if (kind == LO_ARRAY_OUTPUT || (moves(nest, store, loop) && kind != LO_ARRAY_VARIABLE) ||
+      terms->cell_count == LO_MAX_CELLS)
+    return false;
+  if (!cell_of(terms, store))
+    terms->cells[terms->cell_count++] = (lo_cell){.store = store, .before = -1, .after = -1};
+  return true;
+}
+
+static int contents(lo_terms *terms, lo_cell *cell) {
+  if (cell->after < 0) {
+    lo_node phi = lo_node_make(LO_OP_PHI, cell->store->type, -1, (lo_domain){0});
+    phi.constant = cell - terms->cells;
+    cell->before = cell->after = add_term(terms, phi);
+  }
+  return cell->after;
+}
+
+static int term_for(lo_terms *terms, const lo_nest *nest, const lo_node *original,
+                    const int *numbers, int loop) {
+  lo_node node = *original;
+  lo_renumber_inputs(&node, numbers);
+  lo_cell *cell = node.access ? cell_of(terms, &node) : NULL;
+  if (!cell)
+    return add_term(terms, node);
+  bool fresh = moves(nest, &node, loop);
+  if (node.op == LO_OP_LOAD) {
+    terms->failed |= fresh && cell->after < 0;
+    if (node.when < 0 || !node.access->reference || node.access->readable)
+      cell->load = original;
+    return contents(terms, cell);
+  }
+  cell->after = node.when < 0 || (fresh && cell->after < 0)
+                    ? node.args[1]
+                    : lo_make_term(terms, LO_OP_SELECT, node.type, node.when, node.args[1],
+                                   contents(terms, cell));
+  return -1;
+}
+
+lo_terms *lo_find_terms(const lo_nest *nest, const lo_statement *statements, int count, int loop) {
+  for (int s = 0; s < count; s++) {
+    const lo_node *store = lo_statement_store(&statements[s]);
+    if (store->access->reference && moves(nest, store, loop))
+      return NULL; /* the usual case, which need not take any memory */
+  }
+  lo_terms *terms = LO_NEW(nest->arena, lo_terms, 1);
+  for (int s = 0; s < count; s++) {
+    const lo_node *store = lo_statement_store(&statements[s]);
+    if (store->op == LO_OP_STORE && !add_cell(terms, nest, store, loop))
+      return NULL;
+  }
+  for (int s = 0; s < count; s++) {
+    int *numbers = LO_NEW(nest->arena, int, statements[s].node_count);
+    for (int n = 0; n < statements[s].node_count && !terms->failed; n++)
+      if (statements[s].nodes[n].op != LO_OP_NONE)
+        numbers[n] = term_for(terms, nest, &statements[s].nodes[n], numbers, loop);
+  }
+  return terms->failed ? NULL : terms;
+}
