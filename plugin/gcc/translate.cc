@@ -273,9 +273,13 @@ tree translator::repeat_call(const lo_instruction &instruction) {
   if (!gimple_call_internal_p(call))
     gimple_call_set_fntype(copy, gimple_call_fntype(call));
   gimple_call_set_nothrow(copy, true);
-  gimple_call_set_lhs(copy, make_ssa_name(type_of(instruction.result)));
+  tree result = make_ssa_name(TREE_TYPE(gimple_call_lhs(call))), type = type_of(instruction.result);
+  gimple_call_set_lhs(copy, result);
   append(copy);
-  return gimple_call_lhs(copy);
+  // The source may use one part of a complex result, or the low bits of an integer.
+  return TREE_CODE(TREE_TYPE(result)) == COMPLEX_TYPE
+             ? assigned(type, build1(tree_code(instruction.source->code), type, result))
+             : converted(type, result);
 }
 
 tree translator::operation(const lo_instruction &instruction) {
@@ -286,7 +290,7 @@ tree translator::operation(const lo_instruction &instruction) {
     return vector_operation(*this, code, instruction, op, registers);
   for (int i = 0; i < LO_MAX_OPERANDS; i++)
     args[i] = operand(instruction.args[i]);
-  if (op == CALL_EXPR)
+  if (op == CALL_EXPR || instruction.op == LO_OP_CALL)
     return repeat_call(instruction);
   if (op == VIEW_CONVERT_EXPR)
     return viewed(type, args[0]);

@@ -271,7 +271,7 @@ static bool sums_narrow_integers(const lo_tally *t) {
 }
 
 /* The compiler computes neighbours that are stored side by side in one vector, even in a scalar
-   loop, at the cost of some shuffles. */
+   loop, at the cost of some shuffles, if their number is a power of two. */
 static double share_after_packing(const lo_tally *t) {
   const double shuffling = 1.2;
   int least = t->p->nest->region->target.vector_bytes;
@@ -281,6 +281,7 @@ static double share_after_packing(const lo_tally *t) {
       continue;
     int group = store->when < 0 ? group_size(t, store) : 1,
         lanes = t->p->nest->region->target.vector_bytes / store->type->size;
+    group = group & (group - 1) ? 1 : group;
     least = group < least ? group : least;
     least = lanes < least ? lanes : least;
   }

@@ -8,7 +8,9 @@
 #include "cycles.h"
 
 /* A store is still on its way for this many vectors. */
-enum { STORE_QUEUE = 8, FORWARDING_LATENCY = 4 };
+enum { STORE_QUEUE = 8 };
+/* From a store to a load of the same place. */
+enum { FORWARDING_LATENCY = 4, REAL_FORWARDING_LATENCY = 8 };
 
 static bool at_fixed_place(const lo_planner *p, const lo_dependence *d, int loop) {
   const lo_access *to = lo_end_of(p, d, true)->access;
@@ -42,8 +44,9 @@ static double edge_latency(const lo_planner *p, const lo_dependence *d, int loop
   if (carried && !d->constant && !at_fixed_place(p, d, loop))
     return -1; /* it holds between few iterations */
   bool reloaded = carried && goes_through_memory(p, d, loop) && !(forwards && d->distance == 1);
-  return lo_path_latency(p, &p->nest->statements[d->to], d->sink) +
-         (reloaded ? FORWARDING_LATENCY : 0);
+  int forwarding = lo_end_of(p, d, true)->type->kind == LO_TYPE_REAL ? REAL_FORWARDING_LATENCY
+                                                                     : FORWARDING_LATENCY;
+  return lo_path_latency(p, &p->nest->statements[d->to], d->sink) + (reloaded ? forwarding : 0);
 }
 
 /* Time some iterations as if only their results held them up, and see how fast the last half go. */

@@ -116,6 +116,7 @@ int add_operation(builder *b, lo_op op, int code, const lo_type *type, int x, in
   lo_value value = {.op = op,
                     .code = code,
                     .type = type,
+                    .meaning = code == CODE_UNORDERED ? LO_MEANS_OR_UNORDERED : LO_MEANS_NO_MORE,
                     .block = current_block(b),
                     .arg_count = operand_count(op)};
   if (is_integer_invariant(b, &value, args))
@@ -176,7 +177,8 @@ static int add_block(builder *b, int from, int also) {
   int block = r->block_count;
   int *predecessors = lo_copy(b->arena, (int[]){from, also}, 2, sizeof(int));
   *LO_APPEND(b->arena, r->blocks, r->block_count) = (lo_region_block){
-      b->loop, r->value_count, r->value_count, predecessors, also < 0 ? 1 : 2, -1, {-1, -1}};
+      b->loop, r->value_count,        r->value_count, predecessors, also < 0 ? 1 : 2,
+      -1,      .successors = {-1, -1}};
   for (int i = 0; i < 2; i++)
     if (predecessors[i] >= 0) {
       int *successors = r->blocks[predecessors[i]].successors;

@@ -22,8 +22,9 @@ typedef enum feature {
   WITH_TRIANGLES,
   WITH_ODD_STEPS,
   WITH_UNROLLING,
-  WITH_CURSOR, /* a pointer that is stepped */
-  WITH_FLAGS,  /* arrays and scalars of truth values */
+  WITH_CURSOR,    /* a pointer that is stepped */
+  WITH_FLAGS,     /* arrays and scalars of truth values */
+  WITH_SELECTION, /* as the whole body of an innermost loop */
   FEATURE_COUNT
 } feature;
 
@@ -91,6 +92,9 @@ int combine(generator *g, lo_op op, int x, int y);
 /* An operation by which TYPE can be accumulated, and a term to accumulate by it. */
 lo_op random_reduction(const lo_type *type);
 int random_term(generator *g, lo_op op, const lo_type *type);
+
+/* random_selections.c */
+void add_selection(generator *g);
 
 /* random_loops.c */
 void add_random_nest(generator *g);

@@ -230,7 +230,10 @@ static void add_innermost_loop(generator *g) {
   for (g->copy = 0; g->copy < copies; g->copy++) {
     random_state = numbers;
     g->sample->scalar_count = scalar_count;
-    add_statements(g, copies > 1 ? 1 : PICK(1, 1, 2, 2, 3, 4), 0);
+    if (g->with[WITH_SELECTION])
+      add_selection(g);
+    else
+      add_statements(g, copies > 1 ? 1 : PICK(1, 1, 2, 2, 3, 4), 0);
   }
   g->copy = 0;
   close_counted_loop(g, &l);
