@@ -17,12 +17,15 @@ PRELUDE = """\
 #define max(a, b) ((a) > (b) ? (a) : (b))
 #define magnitude(a) ((a) < 0 ? -(a) : (a))
 #define halve(a) ((a) >> 1)
+#define whole(a) ((a) > -99999.0F && (a) < 99999.0F ? (int)(a) : 0)
 """
 OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "/", ast.Mod: "%",
     ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
-    ast.And: "&&", ast.Or: "||"}
-CASTS = {"u8": "(unsigned char)", "u32": "(unsigned)"}
+    ast.And: "&&", ast.Or: "||",
+    ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.LShift: "<<", ast.RShift: ">>"}
+CASTS = {"u8": "(unsigned char)", "i16": "(short)", "u32": "(unsigned)", "f32": "(float)",
+         "f64": "(double)"}
 
 
 def indent(lines: list[str]) -> list[str]:

@@ -132,7 +132,9 @@ def table_row(function: Function, seed: int) -> list[str]:
 def generate(seed: int, number: int) -> Kernel:
     random = Random(f"{seed}/{number}")
     breeder = Breeder(random)
-    function = Function(f"k{number}", Style(breeder.breed(), random))
+    body = breeder.breed()
+    mixed = any(step.startswith("mixed-") for step in breeder.history)
+    function = Function(f"k{number}", Style(body, random, mixed))
     name = function.name
     source = [f"/* {', '.join(breeder.history)} */", *function.source(), ""]
     harness = [*function.globals,

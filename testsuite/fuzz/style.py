@@ -27,10 +27,11 @@ class Array:
 
 
 class Style:
-    def __init__(self, body: list[ast.stmt], random: Random) -> None:
+    def __init__(self, body: list[ast.stmt], random: Random, mixed: bool) -> None:
         self.body, self.random = body, random
         self.used = tree.names(ast.Module(body, []))
-        self.element = random.choice(REALS * 5 + WHOLES + ["unsigned", "int"])
+        reals = [] if tree.needs_integers(body) else REALS * (2 if mixed else 5)
+        self.element = random.choice(reals + WHOLES + ["unsigned", "int"])
         self.real = self.element in REALS
         self.value_type = "int" if self.element in ("unsigned char", "short") else self.element
         self.size_type = random.choice(["int"] * 5 + ["long", "unsigned", "unsigned", "size_t"])
@@ -43,7 +44,7 @@ class Style:
         constants = self.chance(12)
         self.fixed = {s: random.choice(choices) for s in self.among(tree.SIZES)
                       if constants and self.chance(80)}
-        self.arrays = self.choose_arrays()
+        self.arrays = self.choose_arrays(mixed or self.chance(15))
         self.bound_in_memory = (self.size_type in ("int", "unsigned") and "n" not in self.fixed
                                 and self.chance(6 if self.real else 35))
         self.in_struct = self.chance(10)
@@ -73,10 +74,10 @@ class Style:
                 return natural
         return f"{array}_extent{dimension}"
 
-    def choose_arrays(self) -> dict[str, Array]:
+    def choose_arrays(self, mixed: bool) -> dict[str, Array]:
         layouts = ["FLAT"] * 9 + ["VLA"] * 4 + ["GLOBAL"] * 4 + ["ROWS"]
         common = self.random.choice(layouts)
-        varied, mixed, structs = self.chance(15), self.chance(15), self.chance(6)
+        varied, structs = self.chance(15), self.chance(6)
         restricted = self.random.choice([0, 0, 0, 0, 50, 100, 100])
         fields = self.random.choice([2, 3])
         stored = {tree.array_of(r) for r, _ in tree.references(self.body)
@@ -87,7 +88,7 @@ class Style:
             if (layout == "ROWS" and rank != 2) or (layout == "VLA" and rank == 1):
                 layout = "FLAT"
             element = self.element
-            if mixed and self.chance(40):
+            if mixed and self.chance(60):
                 element = self.random.choice(
                     WHOLES if not self.real else REALS if name in stored else REALS + WHOLES[:3])
             indirect = name == tree.INDIRECT

@@ -128,6 +128,11 @@ def depth(body: list[ast.stmt]) -> int:
     return max(len(ranges(around)) for _, _, around in statements(body))
 
 
+def needs_integers(body: list[ast.stmt]) -> bool:
+    return any(isinstance(node, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift))
+               for node in ast.walk(ast.Module(body, [])))
+
+
 def is_index_guard(node: ast.stmt) -> bool:
     return isinstance(node, ast.If) and names(node.test) <= set(INDICES + SIZES)
 
