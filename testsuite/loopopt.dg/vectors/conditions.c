@@ -1,9 +1,9 @@
 /* A condition on elements of one size chooses among, loads or stores those of another. */
 /* { dg-do compare } */
-/* { dg-options "-O2 +no-restructure-heuristics +count-versions" } */
+/* { dg-options "-O2 +no-restructure-heuristics +count-versions +no-split-range" } */
 /* { dg-require avx2 } */
 /* { dg-option-sets -msse2 -msse4.2 -mavx -mavx2 } */
-/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length == 33} } */
+/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length == 34} } */
 /* { dg-if -mavx2 dg-scan *.s {vp?maskmov} } */
 #include "lanes.h"
 
@@ -28,6 +28,7 @@ EACH(agree, i32, f64, i16, a[i] ^= (b[i] > 3) == (c[i] > 0))
 EACH(differ, u8, f32, i16, a[i] += (b[i] > 3) != (c[i] > 0))
 EACH(nested, f32, f64, i32, if (c[i] > 0 && b[i] < 9) a[i] /= 3)
 EACH(by_the_index, f64, f64, u8, a[i] = 3 * i > n ? a[i] / 3 : b[i] / 7)
+EACH(one_load_for_any_lane, u8, u8, f64, a[i] = (c[i] > 200 ? b[0] : 1) + a[i] / 3)
 EACH(for_all_lanes, f32, f32, u8, if (c[0] & 1) a[i] = b[i] / 3)
 
 EACH(truth_is_stored, truth, f32, i16, a[i] = b[i] > c[i])

@@ -13,9 +13,10 @@
 REDUCE(subtracted_from_the_term, u32, u32, u32, s = TERM - s)
 REDUCE(two_operators, u32, u32, u32, s = (s + TERM) ^ c[i])
 REDUCE(added_to_itself, u32, u32, u32, u32 t = s + TERM; s = t + (s - c[i]))
+REDUCE(squared, u32, u32, u32, u32 t = s * (TERM | 1); s = t * s)
 REDUCE(scaled, u32, u32, u32, s = s * 3 + TERM)
 REDUCE(shifted, u32, u32, u32, s = (s >> 1) + TERM)
-REDUCE(narrowed_on_the_way, u32, u32, u32, s = (u16)s + TERM)
+REDUCE(narrowed_on_the_way, u32, u32, u32, s = (i16)s + TERM)
 REDUCE(compared_in_another_sign, u32, u32, u32, i32 x = TERM; s = MAX((i32)s, x))
 REDUCE(compared_in_a_wider_type, u8, u32, u32, u32 x = TERM & 1023; s = MAX((u32)s, x))
 REDUCE(sometimes_reset, u32, u32, u32, u32 x = TERM; s = c[i] & 4 ? s + x : x)
@@ -37,6 +38,21 @@ SPACED(running_sum_is_used, u32, 1, 2, u32, 1, 1, u32) {
 SPACED(sum_is_among_its_terms, u32, 1, 1, u32, 1, 1, u32) {
   for (int i = 0; i < n; i++)
     a[n / 2] += a[i] + TERM;
+}
+
+SPACED(sum_is_its_first_term, u32, 1, 1, u32, 1, 1, u32) {
+  for (int i = 0; i < n; i++)
+    a[0] += a[i] + TERM;
+}
+
+SPACED(place_is_read_first, u32, 1, 1, u32, 1, 1, u32) {
+  for (int i = 0; i < n; i++)
+    a[0] = a[i] + TERM;
+}
+
+SPACED(place_moves, u32, 1, 3, u32, 1, 1, u32) {
+  for (int i = 0; i < n; i++)
+    a[i + 2] += a[i] + TERM;
 }
 
 SPACED(stored_only_sometimes, u32, 0, 1, u32, 1, 1, u32) {

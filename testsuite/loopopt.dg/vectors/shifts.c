@@ -3,7 +3,7 @@
 /* { dg-options "-O2 +no-restructure-heuristics +count-versions" } */
 /* { dg-require avx2 } */
 /* { dg-option-sets -msse2 -msse4.2 -mavx -mavx2 } */
-/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length == 23} } */
+/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length == 24} } */
 /* { dg-if -mavx2 dg-scan *.s {vpsravd} } */
 #include "lanes.h"
 
@@ -25,4 +25,5 @@ EACH(rotation, u32, u32, u32, a[i] += (b[i] << 7 | b[i] >> 25) ^ c[i])
 EACH(high_product, i16, i16, i16, a[i] = b[i] * c[i] >> 16)
 EACH(average, u8, u8, u8, a[i] = (b[i] + c[i] + 1) >> 1)
 EACH(distance, u8, u8, u8, a[i] = abs(b[i] - c[i]))
+EACH(indices_both_ways, u32, u32, u32, a[i] = (b[i] ^ i) + (c[i] ^ (n - i)))
 EACH(of_the_index, u8, u8, u8, a[i] += i * 3 >> 1)

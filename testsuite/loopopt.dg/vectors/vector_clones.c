@@ -1,10 +1,11 @@
 /* A function's vector version may give other results than the scalar one.  If GCC turns out to call
    it, the new nest, which would not, is dropped. */
 /* { dg-do compare } */
-/* { dg-options "-O3 -march=x86-64 +no-restructure-heuristics" } */
-/* { dg-option-sets "" "-O2 -fvect-cost-model=dynamic" "-O2 -fvect-cost-model=very-cheap" } */
-/* { dg-if !-*very-cheap dg-scan *.s {call\s+_ZGVbN4v_rough} } */
-/* { dg-if -*very-cheap dg-stats * restructured 2 } */
+/* { dg-options "-march=x86-64 +no-restructure-heuristics" } */
+/* { dg-option-sets "-O2 -mavx2" -O3 } */
+/* { dg-scan *.s {call\s+_ZGVbN4v_rough} } */
+/* { dg-if -O2 dg-stats consecutive restructured 1 } */
+/* { dg-stats half_vectors restructured 0 } */
 #include <stdio.h>
 
 typedef float four __attribute__((vector_size(16)));
@@ -27,10 +28,10 @@ __attribute__((noipa)) void consecutive(int n, float *restrict a, const float *b
     a[i] = rough(b[i]) / 7;
 }
 
-/* Here it is harder to foresee. */
-__attribute__((noipa)) void spaced(int n, long step, float *restrict a, const float *b) {
-  for (int i = 0; i < n; i++)
-    a[i] += rough(b[i * step]) / 7;
+/* Only half vectors leave no iteration over, but with those even the cheapest cost model takes it. */
+__attribute__((noipa)) void half_vectors(float *restrict a, const float *restrict b) {
+  for (int i = 0; i < 44; i++)
+    a[i] += rough(b[i]) / 7;
 }
 
 __attribute__((optimize("O1"))) int main(void) {
@@ -39,7 +40,7 @@ __attribute__((optimize("O1"))) int main(void) {
   for (int i = 0; i < 2 * N; i++)
     b[i] = i;
   consecutive(N, a, b);
-  spaced(N, 2, a, b);
+  half_vectors(a, b + N);
   for (int i = 0; i < N; i++)
     printf("%a\n", a[i]);
   return 0;

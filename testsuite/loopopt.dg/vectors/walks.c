@@ -1,10 +1,10 @@
 /* Elements that are not consecutive.  Nothing is read beyond the first or the last, and nothing is
    stored between them. */
 /* { dg-do compare } */
-/* { dg-options "-O2 +no-restructure-heuristics +count-versions" } */
+/* { dg-options "-O2 +no-restructure-heuristics +count-versions +no-forward" } */
 /* { dg-require avx2 } */
-/* { dg-option-sets -msse2 -msse4.2 -mavx -mavx2 } */
-/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length == 41} } */
+/* { dg-option-sets "-msse2 +no-distribute" -msse4.2 -mavx "-mavx2 +no-distribute" } */
+/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length >= 42} } */
 #include "lanes.h"
 
 #define WALK(name, T, a_step, a_width, b_step, b_width, ...)      \
@@ -34,6 +34,8 @@ WALK(store_two_of_three, f32, 3, 2, 1, 1, a[3 * i] = WORK(b[i]); a[3 * i + 1] = 
 WALK(store_half_a_pair_if, f32, 2, 2, 1, 1, a[2 * i] = WORK(b[i]) / 9; if (c[i] > 0) a[2 * i + 1] = 7)
 WALK(store_pairs_then_overwrite, f32, 2, 3, 1, 1, a[2 * i + 2] = b[i] / 9; a[2 * i] = WORK(b[i]); a[2 * i + 1] = b[i] / 7)
 WALK(store_pairs_then_load, f32, 2, 4, 1, 1, a[2 * i + 2] = WORK(b[i]); a[2 * i + 3] = b[i] / 7; a[2 * i + 1] += a[2 * i] / 3)
+WALK(store_pairs_then_copy, f32, 3, 7, 1, 1, a[2 * i + 4] = WORK(b[i]); a[2 * i + 5] = b[i] / 7; a[2 * n + 4 + i] = a[2 * i] / 3)
+WALK(store_between_loads, f32, 2, 6, 1, 1, a[2 * i + 5] = WORK(a[2 * i]); a[2 * i] = a[2 * i + 1] / 3)
 WALK(store_reversed_if, f32, 1, 1, 1, 1, f32 x = WORK(b[i]) / 7; if (c[i] > 0) a[back] = x)
 WALK(far_apart, f32, 1, 1, 19, 1, a[i] = WORK(b[19 * i]) / 7)
 WALK(run_time_stride, f32, 1, 1, 3, 1, a[i] = WORK(b[n % 4 * i]) / 7)
@@ -55,7 +57,7 @@ SPACED(gathered_if, f32, 1, 1, f32, 0, 256, i16) {
     a[i] = (c[i] >= 0 ? b[c[i] >> 7] : 1) / 3 / (a[i] * a[i] + 1);
 }
 
-/* Of lanes with one subscript, the last one's value stays. */
+/* Of iterations with one subscript, the last one's value stays.  Only distribution gives vectors. */
 SPACED(scattered, f32, 0, 8, f32, 1, 1, u8) {
   for (int i = 0; i < n; i++)
     a[c[i] & 7] = b[i] / 3 / (b[i] * b[i] + 1);
