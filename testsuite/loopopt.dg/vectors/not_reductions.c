@@ -1,8 +1,8 @@
 /* Each of these looks like a reduction, and would go wrong with a partial result in each lane.
-   Only its terms may be computed in vectors, by a loop of their own. */
+   It gets vectors only from another transformation, such as a loop of their own for its terms. */
 /* { dg-do compare } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics" } */
-/* { dg-option-sets "" "+no-distribute" } */
+/* { dg-option-sets "" "+no-distribute +no-extremum +no-scan" } */
 /* { dg-if !+no-distribute dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length >= 15} } */
 /* { dg-if +no-distribute dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length == 0} } */
 #include "reduce.h"
