@@ -28,6 +28,7 @@
 #include "fold-const.h"
 #include "alias.h"
 #include "builtins.h"
+#include "calls.h"
 #include "stor-layout.h"
 #include "cfganal.h"
 #include "cfgloop.h"
@@ -138,6 +139,15 @@ constexpr bool keeps_masks = true, permutes_eight_doubles = true;
 #endif
 constexpr bool masked_loads_take_a_default = BUILDING_GCC_MAJOR >= 15;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
+
+// The GNU C library says which functions set errno, and where errno is.
+inline bool has_glibc() {
+#ifdef OPTION_GLIBC
+  return OPTION_GLIBC;
+#else
+  return false;
+#endif
+}
 
 // Whether the command line switches the loop vectorizer on or off by name.
 inline bool vectorizer_was_chosen() {

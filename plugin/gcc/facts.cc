@@ -121,6 +121,22 @@ int errno_code(gcall *call) {
   }
 }
 
+bool is_rare(const gcall *call) {
+  basic_block block = gimple_bb(call);
+  return single_pred_p(block) && single_pred_edge(block)->probability <
+                                     profile_probability::guessed_always().apply_scale(1, 100);
+}
+
+std::vector<gimple *> users_of(tree name) {
+  std::vector<gimple *> users;
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST(use, uses, name)
+  if (!is_gimple_debug(USE_STMT(use)))
+    users.push_back(USE_STMT(use));
+  return users;
+}
+
 // Only what holds for any two iterations is used: the objects, where pointers can point, restrict
 // and the types.  GCC's own oracle also compares offsets, which change from one to the next.
 lo_alias alias_of(const lo_region *region, const lo_value *a, const lo_value *b) {

@@ -52,10 +52,8 @@ public:
     function *fn = context.fn;
     if (option && !context.reporting)
       return 0;
-    beyond_errno = obstacles = screen_loops(fn);
-    if (std::any_of(obstacles.begin(), obstacles.end(),
-                    [](obstacle o) { return o.reason == LO_REASON_MATH_ERRNO; }))
-      beyond_errno = screen_loops(fn, true);
+    lasting = screen_for_restructuring(fn, policy.transforms);
+    obstacles = context.reporting ? screen_loops(fn) : lasting;
     if (!context.reporting && !could_be_worthwhile())
       return 0;
     directed = find_directed_loops(fn);
@@ -89,15 +87,15 @@ private:
   lo_policy policy;
   const char *option;
   time_shares shares;
-  // By loop number.
-  std::vector<obstacle> obstacles, beyond_errno;
+  // By loop number: the obstacles that a report names, and those that the copier cannot get round.
+  std::vector<obstacle> obstacles, lasting;
   std::vector<bool> directed;
   std::vector<planned_nest> chosen;
 
   bool could_be_worthwhile() const {
     double open = 0;
     walk_loops(context.fn, [&](class loop *loop) {
-      if (beyond_errno[loop->num].reason)
+      if (lasting[loop->num].reason)
         return true;
       open += shares.is_minor(loop) ? 0 : shares.of(loop);
       return false;
@@ -110,9 +108,7 @@ private:
     if (shares.is_minor(loop) && !context.reporting)
       return true;
     obstacle why = obstacles[loop->num];
-    // A call that sets errno keeps its own statement scalar, but the rest of a nest may gain.
-    bool despite_errno = why.reason && !beyond_errno[loop->num].reason && loop->inner;
-    if ((!why.reason || despite_errno) && !option && !directed[loop->num] &&
+    if (!lasting[loop->num].reason && !option && !directed[loop->num] &&
         optimize_loop_nest_for_speed_p(loop))
       return plan(loop);
     if (why.reason)
@@ -180,11 +176,14 @@ private:
       return false;
     }
     for (int i = 0; reason && i < nest.model->loop_count; i++)
-      reports.refuse(nest.loops[i], {reason, nullptr});
+      if (reason == LO_REASON_IN_GOOD_ORDER)
+        refuse(nest.loops[i], reason);
+      else
+        reports.refuse(nest.loops[i], {reason, nullptr});
     return true;
   }
 
-  // Where a call that sets errno was overlooked in vain, that is the obstacle to name.
+  // Where an obstacle was got round in vain, it is the one to name.
   void refuse(class loop *root, lo_reason reason) const {
     obstacle why = obstacles[root->num];
     reports.refuse(root, why.reason ? why : obstacle{reason, nullptr});
@@ -207,6 +206,8 @@ private:
     for (basic_block block : nest.blocks)
       for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
         pending.locations.insert(get_pure_location(gimple_location(gsi_stmt(at))));
+    for (tree array : nest.local_arrays)
+      gimple_add_tmp_var(array);
     pending.reports = reports.replace(nest, next.outcome);
     pending.call = emit_nest(nest, next.outcome.code, context.options->count_versions);
     context.pending->push_back(pending);

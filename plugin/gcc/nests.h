@@ -18,11 +18,15 @@ struct lifted_nest {
   class loop *loops[LO_MAX_LOOPS];
   std::vector<basic_block> blocks;
   const lo_nest *model;
+  std::vector<tree> local_arrays; // variables that the function must have if the nest is emitted
 };
 
 // screen.cc: what stands in the way in each loop of FN or in a loop inside it, by loop number.
-// With ERRNO_TOO, a call that has an errno_code is no obstacle.
-std::vector<obstacle> screen_loops(function *fn, bool errno_too = false);
+std::vector<obstacle> screen_loops(function *fn);
+// The same without what the copier can get round, given the set TRANSFORMS.
+std::vector<obstacle> screen_for_restructuring(function *fn, unsigned transforms);
+// What the copier cannot get round in BLOCK, except by barring it.
+obstacle screen_block_for_restructuring(basic_block block, unsigned transforms);
 // The one scalar load or store that STATEMENT makes, or null.
 tree reference_of(gimple *statement);
 
@@ -34,6 +38,32 @@ obstacle explain_exit_test(class loop *loop);
 // DESCRIBED, values get the names and positions that a report needs.
 const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described,
                              unsigned transforms, lo_reason *reason);
+
+// region_sets.cc: whether the switch is small enough to become a chain of branches.
+bool can_lower_switch(const gswitch *choice);
+
+// region_math.cc
+// Whether arithmetic can stand in for CALL for all but a few arguments.
+bool can_inline_call(gcall *call);
+// Whether CALL multiplies complex numbers with care, after the plain formula gave a NaN.
+bool is_complex_fallback(gcall *call);
+// Such a call, if STATEMENT takes a part of its result; or null.
+gcall *complex_call_behind(gimple *statement);
+
+// barred.cc
+// The nearest block that dominates BLOCK and is entered only on tests that do not change in ROOT,
+// or null if there is none that can be barred.
+basic_block invariant_arm_of(basic_block block, const class loop *root);
+// BLOCKS are those of a nest, in topological order.  Returns an obstacle that cannot be barred.
+lo_reason find_barred_blocks(const std::vector<basic_block> &blocks, unsigned transforms,
+                             hash_set<basic_block> &barred);
+
+// local_arrays.cc
+// Whether STATEMENT allocates an array for which a variable can stand in.
+bool allocates_local_array(gimple *statement);
+tree make_local_array(gcall *allocation);
+// Whether STATEMENT can be left out once that is so.
+bool is_needless_for_local_array(gimple *statement);
 
 // target.cc
 lo_target describe_target();
@@ -57,6 +87,10 @@ lo_meaning meaning_of(gcall *call);
 // For a mathematical function that sets errno to one value or not at all, a number for that value.
 // Otherwise 0.  Calls with the same number leave errno the same in any order.
 int errno_code(gcall *call);
+// Whether GCC has put CALL aside, for the arguments that its own instructions do not serve.
+bool is_rare(const gcall *call);
+// The statements that use NAME, other than for debugging.
+std::vector<gimple *> users_of(tree name);
 lo_alias alias_of(const lo_region *region, const lo_value *a, const lo_value *b);
 const char *user_name(tree value);
 const char *index_name(class loop *loop);

@@ -80,11 +80,12 @@ lo_policy policy_of(const lo_options *options) {
 }
 
 // Pragmas and attributes say how a loop is to be compiled, and so bind the loops around it too.
+// `ivdep` only makes a promise, of which no use is made.
 std::vector<bool> find_directed_loops(function *fn) {
   std::vector<bool> directed(number_of_loops(fn));
   walk_loops(fn, [&](class loop *loop) {
-    if (loop->safelen || loop->unroll || loop->dont_vectorize || loop->force_vectorize ||
-        loop->simduid || loop->in_oacc_kernels_region || loop_is_excluded(loop))
+    if (loop->unroll || loop->dont_vectorize || loop->force_vectorize || loop->simduid ||
+        loop->in_oacc_kernels_region || loop_is_excluded(loop))
       for (; loop && !directed[loop->num]; loop = loop_outer(loop))
         directed[loop->num] = true;
     return true;

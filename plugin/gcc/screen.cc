@@ -122,20 +122,32 @@ void add_obstacle(obstacle &found, obstacle next) {
     found = next;
 }
 
-bool can_move_errno(function *fn, gimple *statement) {
-  return errno_code(as_a<gcall *>(statement)) && !stmt_could_throw_p(fn, statement);
+// Whether the copier has a way round STATEMENT, in which the screen has found an obstacle.
+bool can_get_round(gimple *statement, unsigned transforms) {
+  bool inlines = transforms & LO_TRANSFORM_BIT(INLINE_MATH);
+  if (stmt_could_throw_p(cfun, statement))
+    return false;
+  if (const gswitch *choice = dyn_cast<gswitch *>(statement))
+    return can_lower_switch(choice);
+  gcall *call = dyn_cast<gcall *>(statement);
+  if (!call)
+    return inlines && complex_call_behind(statement);
+  return errno_code(call) || (inlines && (can_inline_call(call) || is_complex_fallback(call))) ||
+         allocates_local_array(call) || is_needless_for_local_array(call);
 }
 
-void screen_block(function *fn, basic_block block, bool errno_too, obstacle &found) {
+template <typename Excuse> obstacle screen_block(basic_block block, Excuse is_excused) {
+  obstacle found = {};
   for (auto at = gsi_start_bb(block); !gsi_end_p(at) && !is_final(found); gsi_next(&at))
-    if (lo_reason reason = screen_statement(fn, gsi_stmt(at)))
-      if (!errno_too || reason != LO_REASON_MATH_ERRNO || !can_move_errno(fn, gsi_stmt(at)))
-        add_obstacle(found, {reason, gsi_stmt(at)});
+    if (lo_reason reason = screen_statement(cfun, gsi_stmt(at));
+        reason && !is_excused(gsi_stmt(at)))
+      add_obstacle(found, {reason, gsi_stmt(at)});
   for (auto at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
     add_obstacle(found, {screen_type(TREE_TYPE(gimple_phi_result(at.phi()))), nullptr});
   for (edge e : block->preds)
     if (e->flags & EDGE_COMPLEX)
       add_obstacle(found, {LO_REASON_IRREGULAR_CONTROL, nullptr});
+  return found;
 }
 
 // Jump threading turns "this inner loop does not run" into a way out of the loops around it.
@@ -161,6 +173,22 @@ obstacle screen_exits(class loop *loop) {
   return {};
 }
 
+template <typename Screen> std::vector<obstacle> screen_each_loop(function *fn, Screen screen) {
+  std::vector<obstacle> found(number_of_loops(fn));
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    if (loop_outer(block->loop_father) && !is_final(found[block->loop_father->num]))
+      add_obstacle(found[block->loop_father->num], screen(block));
+  for (class loop *loop : *get_loops(fn))
+    if (loop && loop_outer(loop) && !is_final(found[loop->num]))
+      add_obstacle(found[loop->num], screen_exits(loop));
+  for (class loop *loop : *get_loops(fn))
+    for (class loop *outer = loop && found[loop->num].reason ? loop_outer(loop) : nullptr;
+         outer && !found[outer->num].reason; outer = loop_outer(outer))
+      found[outer->num] = {LO_REASON_INNER_LOOP, nullptr};
+  return found;
+}
+
 } // namespace
 
 tree reference_of(gimple *statement) {
@@ -172,20 +200,23 @@ tree reference_of(gimple *statement) {
                                                                    : NULL_TREE;
 }
 
-std::vector<obstacle> screen_loops(function *fn, bool errno_too) {
-  std::vector<obstacle> found(number_of_loops(fn));
-  basic_block block;
-  FOR_EACH_BB_FN (block, fn)
-    if (loop_outer(block->loop_father) && !is_final(found[block->loop_father->num]))
-      screen_block(fn, block, errno_too, found[block->loop_father->num]);
-  for (class loop *loop : *get_loops(fn))
-    if (loop && loop_outer(loop) && !is_final(found[loop->num]))
-      add_obstacle(found[loop->num], screen_exits(loop));
-  for (class loop *loop : *get_loops(fn))
-    for (class loop *outer = loop && found[loop->num].reason ? loop_outer(loop) : nullptr;
-         outer && !found[outer->num].reason; outer = loop_outer(outer))
-      found[outer->num] = {LO_REASON_INNER_LOOP, nullptr};
-  return found;
+std::vector<obstacle> screen_loops(function *fn) {
+  return screen_each_loop(
+      fn, [](basic_block block) { return screen_block(block, [](gimple *) { return false; }); });
+}
+
+obstacle screen_block_for_restructuring(basic_block block, unsigned transforms) {
+  return screen_block(block,
+                      [&](gimple *statement) { return can_get_round(statement, transforms); });
+}
+
+std::vector<obstacle> screen_for_restructuring(function *fn, unsigned transforms) {
+  return screen_each_loop(fn, [&](basic_block block) {
+    obstacle found = screen_block_for_restructuring(block, transforms);
+    bool can_bar = found.reason && (transforms & LO_TRANSFORM_BIT(UNSWITCH)) &&
+                   invariant_arm_of(block, block->loop_father);
+    return can_bar ? obstacle{} : found;
+  });
 }
 
 } // namespace loopopt

@@ -1,7 +1,8 @@
-/* The user's pragmas and attributes win, over the loops around the marked one too.  GCC only. */
+/* The user's pragmas and attributes win, over the loops around the marked one too; but `ivdep` asks
+   for nothing.  GCC only. */
 /* { dg-additional-options "-fopenmp-simd -Wno-unknown-pragmas" } */
-/* { dg-json {[.functions[] | select(.stats.restructured > 0) | .name] == ["unmarked"]} } */
-/* { dg-json {.functions[] | select(.name | test("^(ivdep|unroll|off)$")) | .loops[0].reason == "disabled-in-source"} } */
+/* { dg-json {[.functions[] | select(.stats.restructured > 0) | .name] | sort == ["ivdep", "unmarked"]} } */
+/* { dg-json {.functions[] | select(.name | test("^(unroll|off)$")) | .loops[0].reason == "disabled-in-source"} } */
 /* { dg-json {.functions[] | select(.name == "cold") | .loops[0].reason == "cold"} } */
 #define COLUMNS(name, pragma)                         \
   void name(float *a, const float *b, int n, int m) { \
