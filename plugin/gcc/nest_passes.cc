@@ -67,7 +67,7 @@ public:
     for (size_t i = 0; i < chosen.size(); i++) {
       planned_nest next = std::move(chosen[i]);
       class loop *root = next.nest->loops[0];
-      next.outcome.reason = worthwhile ? prepare(next) : LO_REASON_MINOR_PART;
+      next.outcome.reason = worthwhile || shares.is_judged_alone(root) ? prepare(next) : LO_REASON_MINOR_PART;
       if (!conclude(next))
         walk_loops(root, [this](class loop *loop) { return !choose(loop); });
       else if (!next.outcome.reason)
@@ -94,13 +94,15 @@ private:
 
   bool could_be_worthwhile() const {
     double open = 0;
+    bool alone = false;
     walk_loops(context.fn, [&](class loop *loop) {
       if (lasting[loop->num].reason)
         return true;
+      alone |= shares.is_judged_alone(loop);
       open += shares.is_minor(loop) ? 0 : shares.of(loop);
       return false;
     });
-    return shares.is_worth_saving(open);
+    return alone || shares.is_worth_saving(open);
   }
 
   // Whether the nest at LOOP is settled, so that the loops inside it need no plans of their own.

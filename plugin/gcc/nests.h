@@ -114,6 +114,8 @@ public:
   time_shares(function *fn, lo_policy policy);
   // The part of the time in the function's loops that the nest at ROOT takes.
   double of(const class loop *root) const;
+  // Whether its own gain is enough, whatever becomes of the rest of the function.
+  bool is_judged_alone(const class loop *root) const;
   bool is_minor(const class loop *root) const;
   bool is_worth_saving(double share) const;
 

@@ -3,6 +3,9 @@
 // A new nest costs about as much to compile as a small function, and keeps its original.  At -O2
 // that is spent only where the function as a whole gains.  Code outside loops does not count,
 // because GCC guesses that a loop of unknown length is short, and the new nests are for long ones.
+//
+// Those guesses cannot rank nests: they favour the deepest, and the first of several alternatives,
+// whatever their real lengths.  So any loop of a nest may be the hottest, and is judged by itself.
 #include "compat.h"
 #include "nests.h"
 
@@ -12,6 +15,11 @@ namespace {
 // Whether a function that takes WHOLE gains enough when SAVED of it is gone.
 bool gains_enough(double saved, double whole) {
   return (whole - saved) * LO_LEAST_GAIN <= whole;
+}
+
+// A loop with no test at its end, as in a parser, says nothing of the loops that it happens to hold.
+bool is_part_of_nest(const class loop *loop) {
+  return loop->inner || (loop_depth(loop) > 1 && counted_exit(loop_outer(loop)));
 }
 
 } // namespace
@@ -39,9 +47,13 @@ double time_shares::of(const class loop *root) const {
   return total > 0 ? nests[root->num] / total : 0;
 }
 
+bool time_shares::is_judged_alone(const class loop *root) const {
+  return total <= 0 || is_part_of_nest(root);
+}
+
 // Too light to matter even if the heaviest loop were the only other one.
 bool time_shares::is_minor(const class loop *root) const {
-  return total > 0 && !gains_enough(nests[root->num], nests[root->num] + heaviest_body);
+  return !is_judged_alone(root) && !gains_enough(nests[root->num], nests[root->num] + heaviest_body);
 }
 
 bool time_shares::is_worth_saving(double share) const {

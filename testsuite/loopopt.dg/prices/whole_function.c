@@ -1,4 +1,4 @@
-/* At -O2 nests are restructured only where their function gains as a whole. */
+/* At -O2 single loops are restructured only where their function gains as a whole. */
 /* { dg-options "-march=x86-64-v3" } */
 /* { dg-option-sets -O2 -O3 "-O2 +no-restructure-heuristics" } */
 float a[4096], b[4096], c[4096], m[256][256];
@@ -33,6 +33,17 @@ void beside_a_nest_that_gains(int n) {
   for (int j = 0; j < 256; j++) /* { dg-loop applied interchange } */
     for (int i = 1; i < 256; i++)
       m[i][j] *= m[i - 1][j];
+}
+
+/* The deeper nest may well be the shorter. */
+void beside_a_deeper_nest(int n, int few) {
+  for (int j = 0; j < n; j++) {
+    GAINS(n) /* { dg-loop applied reorder } */
+    use(j);
+  }
+  for (int k = 0; k < few; k++)
+    for (int j = 0; j < few; j++)
+      STAYS(few)
 }
 
 #define EIGHT(text) text text text text text text text text
