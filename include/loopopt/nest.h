@@ -22,6 +22,8 @@ typedef struct lo_nest_loop {
   lo_loop_set around; /* itself and the loops that hold it */
   const lo_poly *lower, *upper;
   lo_domain domain;
+  bool clipped;      /* DOMAIN has several bounds on one side, so LOWER and UPPER are loose */
+  bool joined;       /* it also runs the iterations of its parent, which is left with one */
   int rolled;        /* if not 0, so many counts make one iteration of the source */
   bool wrap_assumed; /* one of its subscripts is affine only because it is tested not to wrap */
 } lo_nest_loop;
@@ -37,6 +39,12 @@ typedef struct lo_parameter {
   int value, other;
   const lo_poly *dividend, *divisor;
 } lo_parameter;
+
+/* That the value CONDITION is TRUTH; with a CONDITION of -1, nothing. */
+typedef struct lo_guard {
+  int condition;
+  bool truth;
+} lo_guard;
 
 /* A load that is taken to give one value throughout the nest, and so is made ahead of it. */
 typedef struct lo_early_load {
@@ -143,6 +151,9 @@ typedef struct lo_nest {
   lo_early_load *early_loads;
   int early_load_count;
   int *leaders; /* for each value of the region: an equal one to compute ahead of the nest */
+  /* Likewise: when an early load is made, and when a PHI that is computed ahead of the nest takes
+     the first of its two operands. */
+  lo_guard *guards;
   lo_poly_list assumptions; /* polynomials in the parameters, tested to be >= 0 */
   lo_poly_list in_range;    /* others that are taken to stay well inside the index type */
   lo_domain facts;          /* those of them, and of what is known, that help to prove things */
@@ -155,6 +166,9 @@ typedef struct lo_nest {
   lo_statement *statements; /* in the order of the source */
   int statement_count;
   unsigned applied; /* the transformations that went into lifting it */
+  /* Where conditions or subscripts were taken apart: the nest with them left as they are, if that
+     can be lifted.  It is closer to what the compiler sees. */
+  const struct lo_nest *plain;
 } lo_nest;
 
 /* Why a nest could not be lifted. */
@@ -165,6 +179,8 @@ typedef struct lo_refusal {
 
 /* The model of REGION, or NULL. */
 lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal);
+/* NEST's region again, on the assumption that the strides which look like it are 1; or NULL. */
+lo_nest *lo_lift_with_unit_strides(const lo_nest *nest);
 
 /* The first invariant that NEST breaks, in words; NULL if it keeps them all. */
 const char *lo_check_nest(const lo_nest *nest);

@@ -32,4 +32,8 @@ extern const lo_rewrite lo_rewrites[LO_REWRITE_COUNT];
 /* A new nest, or NULL where REWRITE does not apply.  The input is not changed. */
 const lo_nest *lo_apply_rewrite(const lo_rewrite *rewrite, const lo_rewrite_input *in);
 
+/* NEST with innermost loops joined with their parents, or NULL.  This is not in the table, since
+   what it gains depends on sizes that the other rewrites are not priced at. */
+lo_nest *lo_flatten_loops(const lo_nest *nest);
+
 #endif

@@ -200,6 +200,16 @@ static bool compute_wrapping(lo_emitter *e, const lo_value *v, lo_instruction in
   return true;
 }
 
+/* V is a PHI that GUARD decides, or a load that is made only under it. */
+static int compute_guarded(lo_emitter *e, const lo_value *v, lo_instruction instruction,
+                           lo_guard guard) {
+  int holds = lo_value_ahead(e, guard.condition);
+  if (!guard.truth)
+    holds = lo_pure(e, lo_instruction_of(LO_OP_NOT, holds, -1), e->nest->region->boolean_type);
+  return v->op == LO_OP_PHI ? lo_select(e, holds, instruction.args[0], instruction.args[1])
+                            : lo_append_if(e, &e->outside, holds, instruction, v->type);
+}
+
 static bool compute_value(tester *t, int value) {
   lo_emitter *e = t->e;
   const lo_value *v = &t->nest->region->values[value];
@@ -209,6 +219,9 @@ static bool compute_value(tester *t, int value) {
       return false;
     instruction.args[i] = lo_value_ahead(e, v->args[i]);
   }
+  lo_guard guard = t->nest->guards[value];
+  if (guard.condition >= 0 && !is_computed(t, guard.condition))
+    return false;
   if (instruction.op == LO_OP_LOAD) {
     const lo_early_load *load = early_load(t, value);
     if (!load || load->after > t->tested)
@@ -217,7 +230,9 @@ static bool compute_value(tester *t, int value) {
   }
   instruction.source = instruction.at = v;
   instruction.result = e->ahead[value];
-  if (!compute_wrapping(e, v, instruction))
+  if (guard.condition >= 0)
+    lo_assign(e, &e->outside, instruction.result, compute_guarded(e, v, instruction, guard));
+  else if (!compute_wrapping(e, v, instruction))
     lo_append(e, &e->outside, instruction, NULL);
   return t->computed[value] = true;
 }
@@ -262,6 +277,8 @@ static bool compute_parameter(tester *t, int p) {
   lo_assign(e, &e->outside, e->symbols[LO_FIRST_PARAMETER + p], lo_convert(e, index, value));
   int64_t least = 0, most = 0;
   find_type_range(t, p, &least, &most);
+  if (e->code.registers[value].type->kind == LO_TYPE_BOOLEAN)
+    value = lo_convert(e, index, value);
   const lo_type *type = e->code.registers[value].type;
   if (t->limited[p] && t->most[p] < most) {
     int above = lo_binary(e, LO_OP_SUB, lo_convert(e, type->wrapping, value),
@@ -320,6 +337,8 @@ static void reserve_values(tester *t) {
     const lo_value *value = &nest->region->values[v];
     for (int i = 0; e->ahead[v] >= 0 && value->block >= 0 && i < value->arg_count; i++)
       lo_value_ahead(e, value->args[i]);
+    if (e->ahead[v] >= 0 && nest->guards[v].condition >= 0)
+      lo_value_ahead(e, nest->guards[v].condition);
   }
 }
 

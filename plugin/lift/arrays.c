@@ -1,7 +1,8 @@
 /* Which accesses belong to one array, and how different arrays may overlap. */
 #include "lifter.h"
 
-/* a[i] and a[i + k] are better told apart by a run-time test than by their subscripts. */
+/* a[i] and a[i + k] are better told apart by a run-time test than by their subscripts, unless
+   the second is a case of a clamped subscript. */
 static bool shifted_by_unknown(lo_lifter *l, const lo_poly *a, const lo_poly *b) {
   const lo_poly *shift = lo_poly_sub(l->arena, a, b);
   if (!shift || lo_poly_loops(shift) || lo_poly_is_constant(shift) || !lo_poly_is_affine(a))
@@ -18,7 +19,7 @@ static bool belongs_to(lo_lifter *l, int array, const lo_value *source, lo_form 
     const lo_access *other = l->body[n].access;
     if (other && other->array == array &&
         (other->reference->member != source->member ||
-         shifted_by_unknown(l, other->offset, form.poly)))
+         (!l->values[form.base].has_cases && shifted_by_unknown(l, other->offset, form.poly))))
       return false;
   }
   return true;

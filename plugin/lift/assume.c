@@ -43,15 +43,23 @@ static bool assume_of_parameters(lo_lifter *l, const lo_poly *bound) {
   return true;
 }
 
-/* The bound that DOMAIN puts on LOOP's counter in terms of outer ones. */
-static const lo_poly *counter_bound(lo_lifter *l, lo_domain domain, int loop, int sign) {
+/* POLY with LOOP's counter at a bound that DOMAIN puts on it in terms of outer ones.  One that
+   cancels those is the tightest, as in a[i + k] under the condition that i + k < n. */
+static const lo_poly *at_bound(lo_lifter *l, const lo_poly *poly, lo_domain domain, int loop,
+                               int sign) {
+  const lo_poly *best = NULL;
   for (int i = 0; i < domain.count; i++) {
     const lo_poly *bound = domain.bounds[i];
-    if (lo_poly_loops(bound) >> loop == 1 && lo_poly_at(bound, LO_COUNTER(loop)) == -sign)
-      return lo_poly_add(l->arena, lo_poly_scale(l->arena, bound, sign, 0),
-                         lo_poly_symbol(l->arena, LO_COUNTER(loop)));
+    if (lo_poly_loops(bound) >> loop != 1 || lo_poly_at(bound, LO_COUNTER(loop)) != -sign)
+      continue;
+    const lo_poly *count = lo_poly_add(l->arena, lo_poly_scale(l->arena, bound, sign, 0),
+                                       lo_poly_symbol(l->arena, LO_COUNTER(loop)));
+    const lo_poly *there = lo_poly_substitute(l->arena, poly, LO_COUNTER(loop), count);
+    if (!best || (there && __builtin_popcount(lo_poly_loops(there)) <
+                               __builtin_popcount(lo_poly_loops(best))))
+      best = there;
   }
-  return NULL;
+  return best;
 }
 
 const lo_poly *lo_extreme(lo_lifter *l, const lo_poly *poly, lo_domain domain, int sign) {
@@ -65,8 +73,7 @@ const lo_poly *lo_extreme(lo_lifter *l, const lo_poly *poly, lo_domain domain, i
     int direction = stride->terms[stride->count - 1].coefficient > 0 ? 1 : -1;
     if (!assume_of_parameters(l, lo_poly_scale(l->arena, stride, direction, 0)))
       return NULL;
-    poly = lo_poly_substitute(l->arena, poly, LO_COUNTER(loop),
-                              counter_bound(l, domain, loop, sign * direction));
+    poly = at_bound(l, poly, domain, loop, sign * direction);
   }
   return poly;
 }
@@ -82,13 +89,30 @@ void lo_keep_extreme(lo_arena *arena, lo_poly_list *list, const lo_poly *poly, i
   *LO_APPEND(arena, list->items, list->count) = poly;
 }
 
-bool lo_assume(lo_lifter *l, const lo_poly *bound, lo_domain domain) {
+static bool assume_linear(lo_lifter *l, const lo_poly *bound, lo_domain domain) {
   if (!lo_poly_is_linear(bound))
     return false;
   if (lo_poly_is_affine(bound) && lo_poly_at(bound, 0) < USEFUL_CONSTANT &&
       lo_domain_decide(l->nest->facts, domain, bound) == LO_YES)
     return true;
   return assume_of_parameters(l, lo_extreme(l, bound, domain, -1));
+}
+
+bool lo_assume(lo_lifter *l, const lo_poly *bound, lo_domain domain) {
+  if (!lo_has_choices(bound))
+    return assume_linear(l, bound, domain);
+  lo_case_list cases = lo_find_cases(l, bound, domain);
+  for (int i = 0; i < cases.count; i++)
+    if (!assume_linear(l, cases.items[i].poly, cases.items[i].domain))
+      return false;
+  return cases.count > 0;
+}
+
+bool lo_keep_in_range(lo_lifter *l, const lo_poly *poly, lo_domain domain) {
+  lo_case_list cases = lo_find_cases(l, poly, domain);
+  for (int i = 0; i < cases.count; i++)
+    *LO_APPEND(l->arena, l->nest->in_range.items, l->nest->in_range.count) = cases.items[i].poly;
+  return cases.count > 0;
 }
 
 /* The run-time test keeps every polynomial well inside the index type, so of a type that wide only
@@ -98,19 +122,21 @@ static bool assume_in_range(lo_lifter *l, int value, lo_domain domain) {
   lo_form form = l->values[value].form;
   if (form.exact || type->kind == LO_TYPE_POINTER)
     return true;
-  if (type->bits >= l->region->index_type->bits) {
-    *LO_APPEND(l->arena, l->nest->in_range.items, l->nest->in_range.count) = form.poly;
-    return lo_poly_is_linear(form.poly) && (type->is_signed || lo_assume(l, form.poly, domain));
-  }
+  if (type->bits >= l->region->index_type->bits)
+    return lo_keep_in_range(l, form.poly, domain) &&
+           (type->is_signed || lo_assume(l, form.poly, domain));
   int64_t greatest = (int64_t)((UINT64_C(1) << (type->bits - type->is_signed)) - 1);
   int64_t least = type->is_signed ? -greatest - 1 : 0;
   return lo_assume(l, lo_poly_scale(l->arena, form.poly, 1, -least), domain) &&
          lo_assume(l, lo_poly_scale(l->arena, form.poly, -1, greatest), domain);
 }
 
-/* A widened integer keeps its form only if it had not wrapped. */
+/* A widened integer keeps its form only if it had not wrapped, and so does one that is compared. */
 static bool assume_no_wrap(lo_lifter *l, int value) {
   const lo_value *v = &l->region->values[value];
+  if (lo_compares_operands(v) && lo_has_choices(l->values[value].form.poly))
+    return assume_in_range(l, v->args[0], lo_domain_of(l, value)) &&
+           assume_in_range(l, v->args[v->arg_count - 1], lo_domain_of(l, value));
   if (v->op != LO_OP_CONVERT || l->values[value].opaque)
     return true;
   const lo_value *narrow = &l->region->values[v->args[0]];
@@ -144,13 +170,16 @@ static void push_operands(lo_lifter *l, int value, int *count) {
   if (v->block < 0 && l->values[value].opaque)
     return;
   push(l, l->nest->leaders[value], count);
+  if (l->nest->guards[value].condition >= 0)
+    push(l, l->nest->guards[value].condition, count);
   for (int i = 0; i < v->arg_count; i++) {
     /* The value from a latch is required when the loop is left. */
     bool live = v->op != LO_OP_PHI ||
                 (lo_is_header(l, v->block)
                      ? i == 0
                      : lo_edge_is_live(l, l->region->blocks[v->block].predecessors[i], v->block));
-    if (live)
+    /* A choice has what it needs of its condition, which may be data. */
+    if (live && (v->op != LO_OP_SELECT || i > 0 || l->values[value].invariant))
       push(l, v->args[i], count);
   }
 }
@@ -173,6 +202,7 @@ bool lo_require(lo_lifter *l, int value) {
     int v = l->stack[i];
     l->values[v].required = true;
     l->required[l->required_count++] = v;
+    l->used |= l->nest->guards[v].condition >= 0 ? LO_WAY_FLAGS : 0;
     if (l->region->values[v].op == LO_OP_LOAD && l->nest->leaders[v] == v && !l->values[v].is_row)
       add_early_load(l, v);
   }

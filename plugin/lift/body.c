@@ -17,6 +17,7 @@ typedef struct role {
   bool needed;
   bool is_index;
   const lo_poly *offsets[LAGS]; /* a load or store; only the first unless it lags an index */
+  lo_case_list cases;           /* ... or these, if its address holds choices */
   const lo_access *variable;    /* a header's PHI */
   int set_in;            /* ... and the block under whose condition it gets its first value */
   int reads;             /* another PHI: the header's PHI whose variable it equals, or -1 */
@@ -46,11 +47,18 @@ static bool is_usable(builder *b, int value, lo_form form) {
   return lo_poly_is_linear(form.poly) && !lo_is_in_row(b->l, form) && lo_require(b->l, value);
 }
 
+/* Whether the variable of PHI, in LOOP's header, is left with VALUE.  If the exit test comes before
+   its next value, it keeps its own. */
+static bool ends_as(const builder *b, int loop, int phi, int value) {
+  int next = b->values[phi].args[1];
+  return value == (b->values[next].block > b->l->region->loops[loop].exit ? phi : next);
+}
+
 /* The PHI of LOOP's header that VALUE is carried round in, or -1. */
 static int carrier_of(builder *b, int loop, int value) {
   const lo_region_block *header = &b->blocks[b->l->region->loops[loop].header];
   for (int phi = header->first; phi < header->end; phi++)
-    if (b->values[phi].op == LO_OP_PHI && b->values[phi].args[1] == value &&
+    if (b->values[phi].op == LO_OP_PHI && ends_as(b, loop, phi, value) &&
         lo_loop_of(b->l, value) == loop && !is_usable(b, phi, b->l->values[phi].form))
       return phi;
   return -1;
@@ -124,7 +132,30 @@ static bool has_modest_strides(const lo_poly *offset) {
   return true;
 }
 
-static void mark_access(builder *b, int value) {
+static bool mark_cases(builder *b, int value) {
+  lo_lifter *l = b->l;
+  int address = b->values[value].args[0];
+  lo_form form = l->values[address].form;
+  if (form.base < 0 || !lo_has_choices(form.poly) ||
+      !(l->region->transforms & LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS)))
+    return false;
+  lo_case_list cases = lo_find_cases(l, form.poly, lo_domain_of(l, value));
+  for (int i = 0; i < cases.count; i++)
+    if (!has_modest_strides(cases.items[i].poly))
+      return false;
+  if (!cases.count || !lo_require(l, address))
+    return false;
+  for (int i = 0; i < cases.count; i++)
+    for (int g = 0; g < cases.items[i].guard_count; g++)
+      need(b, cases.items[i].guards[g].condition);
+  b->roles[value].cases = cases;
+  l->values[form.base].has_cases = true;
+  l->used |= LO_WAY_CHOICES;
+  b->nest->applied |= LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS);
+  return true;
+}
+
+static void mark_address(builder *b, int value) {
   const lo_value *v = &b->values[value];
   const lo_poly **offsets = b->roles[value].offsets;
   lo_form form = b->l->values[v->args[0]].form;
@@ -138,8 +169,13 @@ static void mark_access(builder *b, int value) {
     offsets[0] = offsets[1] = NULL;
     need(b, v->args[0]);
   }
-  if (v->op == LO_OP_STORE)
-    need(b, v->args[1]);
+}
+
+static void mark_access(builder *b, int value) {
+  if (!mark_cases(b, value))
+    mark_address(b, value);
+  if (b->values[value].op == LO_OP_STORE)
+    need(b, b->values[value].args[1]);
 }
 
 static void mark_needed(builder *b) {
@@ -156,7 +192,7 @@ static void mark_needed(builder *b) {
   for (int i = 0; i < b->pending_count; i++) {
     int value = b->pending[i];
     const lo_value *v = &b->values[value];
-    if (v->block < 0 || b->l->values[value].comparison.difference)
+    if (v->block < 0 || lo_is_test(b->l, value))
       continue;
     if (v->op == LO_OP_PHI)
       mark_phi(b, value);
@@ -185,7 +221,7 @@ static lo_node node_in(const builder *b, int block, lo_op op, const lo_type *typ
 
 /* A truth value that is meaningful throughout the loop that BLOCK is in. */
 static lo_node logic_in(const builder *b, int block, lo_op op) {
-  int loop = b->blocks[block].loop;
+  int loop = block < 0 ? -1 : b->blocks[block].loop;
   return node_in(b, loop < 0 ? -1 : b->l->region->loops[loop].header, op,
                  b->l->region->boolean_type);
 }
@@ -214,6 +250,23 @@ static int add_comparison(builder *b, int block, lo_comparison c) {
   return c.op == LO_OP_EQ ? equal : add_logic(b, block, LO_OP_NOT, equal, -1);
 }
 
+/* -1 if there are no BOUNDS. */
+static int add_tests(builder *b, int block, lo_domain bounds) {
+  int all = -1;
+  for (int i = 0; i < bounds.count; i++)
+    all = add_logic(b, block, LO_OP_AND, all, add_test(b, block, bounds.bounds[i]));
+  return all;
+}
+
+static int build_test(builder *b, int value) {
+  const lo_value_state *state = &b->l->values[value];
+  int block = b->values[value].block;
+  if (state->comparison.difference)
+    return add_comparison(b, block, state->comparison);
+  int all = add_tests(b, block, state->conjunction.bounds);
+  return state->conjunction.negated ? add_logic(b, block, LO_OP_NOT, all, -1) : all;
+}
+
 static int add_select(builder *b, int block, int condition, int yes, int no) {
   lo_node node = node_in(b, block, LO_OP_SELECT, b->l->body[yes].type);
   node.args[0] = condition;
@@ -228,7 +281,7 @@ static int edge_predicate(builder *b, int from, int to) {
     int entry = b->blocks[b->l->region->loops[left].header].predecessors[0];
     return entry < 0 ? -1 : b->predicates[entry];
   }
-  if (b->l->blocks[from].atom < 0)
+  if (!b->l->blocks[from].branches)
     return b->predicates[from];
   int condition = b->roles[b->blocks[from].condition].node;
   if (b->blocks[from].successors[0] != to)
@@ -336,6 +389,35 @@ static int build_lagging_load(builder *b, const lo_value *v, lo_node load, const
   return result;
 }
 
+/* -1 if it is the only case. */
+static int case_predicate(builder *b, int block, const lo_case *c) {
+  int all = add_tests(b, block, c->tests);
+  for (int g = 0; g < c->guard_count; g++) {
+    int condition = b->roles[c->guards[g].condition].node;
+    if (!c->guards[g].truth)
+      condition = add_logic(b, block, LO_OP_NOT, condition, -1);
+    all = add_logic(b, block, LO_OP_AND, all, condition);
+  }
+  return all;
+}
+
+/* An access whose address holds choices is an affine one for each case. */
+static int build_cases(builder *b, const lo_value *v, lo_node access, lo_case_list cases) {
+  int base = b->l->values[v->args[0]].form.base, result = -1;
+  for (const lo_case *c = cases.items; c < cases.items + cases.count; c++) {
+    int holds = case_predicate(b, v->block, c);
+    lo_node node = access;
+    node.paths = NULL;
+    node.domain = c->domain;
+    node.when = add_logic(b, v->block, LO_OP_AND, access.when, holds);
+    node.access = lo_add_access(b->l, v, (lo_form){c->poly, base, true});
+    int made = add(b, node);
+    result =
+        result < 0 || v->op == LO_OP_STORE ? made : add_select(b, v->block, holds, made, result);
+  }
+  return result;
+}
+
 /* As a statement of its own, a call is made once, whatever becomes of those that use its value. */
 static int keep_call(builder *b, int value, lo_node call) {
   const lo_value *v = &b->values[value];
@@ -359,19 +441,21 @@ static bool is_sure_base(const builder *b, int base) {
 static int build_value(builder *b, int value) {
   const lo_value *v = &b->values[value];
   const role *r = &b->roles[value];
+  if (lo_is_test(b->l, value))
+    return build_test(b, value);
   if (v->op == LO_OP_PHI)
     return build_phi(b, value);
-  if (b->l->values[value].comparison.difference)
-    return add_comparison(b, v->block, b->l->values[value].comparison);
   lo_node node = node_in(b, v->block, v->block < 0 ? LO_OP_EXTERNAL : v->op, v->type);
   node.source = v;
   if (v->block < 0)
     return add(b, node);
   bool access = v->op == LO_OP_LOAD || v->op == LO_OP_STORE;
-  for (int i = r->offsets[0] != NULL; i < v->arg_count; i++)
+  for (int i = r->offsets[0] || r->cases.count; i < v->arg_count; i++)
     node.args[i] = b->roles[v->args[i]].node;
   if (access || v->may_trap)
     node.when = b->predicates[v->block];
+  if (r->cases.count)
+    return build_cases(b, v, node, r->cases);
   if (r->offsets[1])
     return build_lagging_load(b, v, node, r);
   if (access) {

@@ -1,6 +1,7 @@
 /* The polynomial form of each integer and pointer.  Sums, differences, products and truncations
    keep a form true modulo 2^bits whatever overflows; only widening needs more (assume.c).  A value
-   that has no form but does not change in the nest becomes a parameter. */
+   that has no form but does not change in the nest becomes a parameter.  One that does change may
+   still be a choice between forms (choices.c). */
 #include "lifter.h"
 
 static const lo_form NO_FORM = {.base = -1};
@@ -47,6 +48,8 @@ static lo_form form_as_parameter(lo_lifter *l, int value) {
   const lo_type *type = l->region->values[value].type;
   if (type->kind == LO_TYPE_POINTER)
     return (lo_form){lo_poly_constant(l->arena, 0), value, true};
+  if (l->units && l->units[value])
+    return (lo_form){lo_poly_constant(l->arena, 1), -1, true};
   const lo_poly *poly = lo_parameter_poly(l, (lo_parameter){.value = value});
   bool narrow = type->bits < l->region->index_type->bits;
   if (narrow && !type->is_signed) {
@@ -100,6 +103,27 @@ static lo_form arithmetic_form(lo_lifter *l, const lo_value *v) {
   }
 }
 
+/* What is compared must not have wrapped, which lo_require sees to. */
+static lo_form chosen_form(lo_lifter *l, const lo_value *v) {
+  if (v->op == LO_OP_SELECT) {
+    lo_form yes = l->values[v->args[1]].form, no = l->values[v->args[2]].form;
+    if (yes.base != no.base || l->region->values[v->args[0]].type != l->region->boolean_type)
+      return NO_FORM;
+    const lo_poly *poly = lo_choose_by_value(l, v->args[0], yes.poly, no.poly);
+    return poly ? (lo_form){poly, yes.base, yes.exact && no.exact} : NO_FORM;
+  }
+  if (v->type->kind != LO_TYPE_INTEGER)
+    return NO_FORM;
+  const lo_poly *a = l->values[v->args[0]].form.poly;
+  if (v->meaning == LO_MEANS_ABSOLUTE)
+    return (lo_form){lo_choose_by_sign(l, a, a, lo_poly_scale(l->arena, a, -1, 0)), -1,
+                     !v->type->wraps};
+  const lo_poly *b = l->values[v->args[1]].form.poly;
+  const lo_poly *test =
+      lo_poly_scale(l->arena, lo_poly_sub(l->arena, a, b), v->op == LO_OP_MAX ? 1 : -1, 0);
+  return (lo_form){lo_choose_by_sign(l, test, a, b), -1, true};
+}
+
 /* Outside the nest an operation is seen through only where that adds nothing to test. */
 static bool worth_seeing_through(const lo_lifter *l, const lo_value *v, lo_form form) {
   if (v->op == LO_OP_CONVERT) {
@@ -119,6 +143,8 @@ lo_form lo_form_along(lo_lifter *l, int value, int from, int to) {
   if (left < 0 || !form.poly)
     return form;
   /* A scratch symbol of the loop that is left means nothing outside it. */
+  if (lo_hidden_loops(l, form.poly) & LO_LOOP_BIT(left))
+    return NO_FORM;
   for (int s = 0; s < l->scratch_count; s++)
     if (lo_loop_of(l, l->scratch[s]) == left &&
         lo_poly_mentions(form.poly, LO_FIRST_SCRATCH + s, LO_FIRST_SCRATCH + s))
@@ -155,6 +181,57 @@ void lo_find_loop_staleness(lo_lifter *l, int loop) {
           region->blocks[b].successors[0] > latch || region->blocks[b].successors[1] > latch;
 }
 
+/* If the edge from FROM to TO ends one arm of a branch on an invariant, with at most one block in
+   that arm: the block that branches, and in GUARD when the arm runs.  Otherwise -1. */
+static int invariant_branch(lo_lifter *l, int from, int to, lo_guard *guard) {
+  const lo_region_block *blocks = l->region->blocks;
+  if (blocks[from].condition < 0 && blocks[from].predecessor_count == 1) {
+    to = from;
+    from = blocks[to].predecessors[0];
+  }
+  int condition = blocks[from].condition;
+  if (blocks[from].loop != blocks[to].loop || !l->blocks[from].branches ||
+      l->region->loops[blocks[from].loop].exit == from || !l->values[condition].invariant ||
+      l->values[condition].stale || !lo_may_use_flags(l))
+    return -1;
+  *guard = (lo_guard){condition, blocks[from].successors[0] == to};
+  return from;
+}
+
+/* Whether an invariant branch chooses between PHI's two operands, which are invariant too. */
+static bool is_chosen_invariant(lo_lifter *l, int phi) {
+  const lo_value *v = &l->region->values[phi];
+  const int *from = l->region->blocks[v->block].predecessors;
+  if (v->arg_count != 2 || !has_forms(l, v->type) || !l->values[v->args[0]].invariant ||
+      !l->values[v->args[1]].invariant)
+    return false;
+  lo_guard first, second;
+  int branch = invariant_branch(l, from[0], v->block, &first);
+  if (branch < 0 || branch != invariant_branch(l, from[1], v->block, &second))
+    return false;
+  l->nest->guards[phi] = first;
+  return true;
+}
+
+/* The polynomial of PHI, as a choice between those of its operands; or NULL. */
+static const lo_poly *chosen_by_paths(lo_lifter *l, int phi) {
+  const lo_value *v = &l->region->values[phi];
+  const lo_region_block *block = &l->region->blocks[v->block];
+  int rows = 1 << l->loops[block->loop].atom_count;
+  const lo_poly *table[1 << LO_MAX_CONDITIONS] = {0};
+  for (int i = 0; i < v->arg_count; i++) {
+    if (!lo_edge_is_live(l, block->predecessors[i], v->block))
+      continue;
+    lo_form form = lo_form_along(l, v->args[i], block->predecessors[i], v->block);
+    if (!lo_is_linear_by_cases(form.poly) || form.base != l->values[phi].form.base)
+      return NULL;
+    lo_paths paths = lo_edge_paths(l, block->predecessors[i], v->block);
+    for (int row = 0; row < rows; row++)
+      table[row] = paths.words[row / 64] >> row % 64 & 1 ? form.poly : table[row];
+  }
+  return lo_choose_by_paths(l, block->loop, table);
+}
+
 static void merge(lo_lifter *l, int value) {
   const lo_value *v = &l->region->values[value];
   lo_value_state *state = &l->values[value];
@@ -182,6 +259,13 @@ static void merge(lo_lifter *l, int value) {
   if (only >= 0 && l->values[only].invariant) {
     state->invariant = true;
     l->nest->leaders[value] = only;
+  } else if (state->form.poly || v->arg_count < 2 || !has_forms(l, v->type)) {
+    return;
+  } else if (is_chosen_invariant(l, value)) {
+    state->invariant = state->opaque = true;
+    state->form = form_as_parameter(l, value);
+  } else {
+    state->form.poly = chosen_by_paths(l, value);
   }
 }
 
@@ -192,6 +276,9 @@ static int equal_invariant(const lo_lifter *l, int value) {
     const lo_value *w = &l->region->values[other];
     if (w->op != v->op || w->code != v->code || w->type != v->type || w->block < 0 ||
         w->arg_count != v->arg_count || !l->values[other].invariant)
+      continue;
+    /* A load that is made under a condition has no value elsewhere. */
+    if (l->nest->guards[l->nest->leaders[other]].condition >= 0 && w->block != v->block)
       continue;
     bool same = v->op != LO_OP_CALL && v->op != LO_OP_SQRT &&
                 (v->op == LO_OP_LOAD || v->handle == w->handle);
@@ -207,6 +294,22 @@ static int equal_invariant(const lo_lifter *l, int value) {
   return -1;
 }
 
+/* Whether BLOCK runs in every iteration if an invariant condition holds, which GUARD gets. */
+static bool runs_under_flag(lo_lifter *l, int block, lo_guard *guard) {
+  const lo_region_block *arm = &l->region->blocks[block];
+  return arm->predecessor_count == 1 && l->blocks[arm->predecessors[0]].always &&
+         l->region->blocks[arm->predecessors[0]].condition >= 0 &&
+         invariant_branch(l, arm->predecessors[0], block, guard) >= 0;
+}
+
+/* Whether V compares reals from outside the nest, and raises nothing for a quiet NaN. */
+static bool is_quiet_comparison(const lo_lifter *l, const lo_value *v) {
+  return v->op >= LO_OP_LT && v->op <= LO_OP_NE &&
+         l->region->values[v->args[0]].type->kind == LO_TYPE_REAL &&
+         l->region->values[v->args[0]].block < 0 && l->region->values[v->args[1]].block < 0 &&
+         (!v->may_trap || v->op == LO_OP_EQ || v->op == LO_OP_NE);
+}
+
 /* An operation can be made ahead of the nest if the first iteration is sure to make it, on the same
    operands.  A stale value is not sure until the whole run-time test has passed. */
 static void find_invariance(lo_lifter *l, int value) {
@@ -219,6 +322,7 @@ static void find_invariance(lo_lifter *l, int value) {
         l->values[v->args[i]].invariant && l->region->values[v->args[i]].type->kind != LO_TYPE_REAL;
     state->stale |= l->values[v->args[i]].stale;
   }
+  state->invariant = is_quiet_comparison(l, v) && lo_may_use_flags(l);
   if (!invariant)
     return;
   int equal = equal_invariant(l, value);
@@ -232,15 +336,20 @@ static void find_invariance(lo_lifter *l, int value) {
     }
     return;
   }
-  bool sure = l->blocks[v->block].always && !state->stale && !l->stale_guard;
+  bool always = l->blocks[v->block].always;
+  lo_guard guard = {.condition = -1};
   if (v->op == LO_OP_LOAD) {
-    state->invariant = sure && lo_poly_is_linear(l->values[v->args[0]].form.poly);
+    state->invariant = !state->stale && !l->stale_guard &&
+                       lo_poly_is_linear(l->values[v->args[0]].form.poly) &&
+                       (always || (state->twin < 0 && runs_under_flag(l, v->block, &guard)));
     state->stale |= state->invariant && is_unsure(l, value, value);
     state->after = l->nest->assumptions.count;
+    l->nest->guards[value] = guard;
   } else {
     /* A division could be made before the assumptions that make it sure have been tested. */
-    state->invariant = !v->may_trap ||
-                       (v->op != LO_OP_DIVIDE && v->op != LO_OP_SQRT && l->blocks[v->block].always);
+    bool made_wrapping = v->op == LO_OP_ADD || v->op == LO_OP_SUB || v->op == LO_OP_MUL;
+    state->invariant = !v->may_trap || (v->op != LO_OP_DIVIDE && v->op != LO_OP_SQRT && always) ||
+                       (made_wrapping && runs_under_flag(l, v->block, &guard));
   }
 }
 
@@ -259,7 +368,8 @@ void lo_find_form(lo_lifter *l, int value) {
   state->form = NO_FORM;
   if (v->op == LO_OP_STORE || !has_forms(l, v->type))
     return;
-  state->form = arithmetic_form(l, v);
+  bool chooses = !state->invariant && (v->op == LO_OP_SELECT || lo_compares_operands(v));
+  state->form = chooses ? chosen_form(l, v) : arithmetic_form(l, v);
   bool kept = state->form.poly && (v->block >= 0 || worth_seeing_through(l, v, state->form));
   state->is_row = !state->invariant && lo_loads_row(l, value);
   if (state->is_row)

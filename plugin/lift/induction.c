@@ -4,7 +4,10 @@
    symbol plus an invariant, the PHI is an induction variable, and later sweeps give it a closed
    form and check the step again.  A loop's counter starts at 0, except that in a triangular loop it
    starts at the outer counters, as the user's index does, so that interchange means what the user
-   would mean by it. */
+   would mean by it.
+
+   For the same reason it starts at a maximum, as in  for (k = max(0, i-r); k < min(n, i+r); k++).
+   Such bounds hold choices until the body has been built; the domain has each of their cases. */
 #include <stdlib.h>
 
 #include "lifter.h"
@@ -62,6 +65,14 @@ static int controlling_phi(const lo_lifter *l, int loop) {
   return -1;
 }
 
+/* Affine bounds that say BOUND >= 0 within LOOP; none if there are no such. */
+static lo_domain affine_bounds(lo_lifter *l, int loop, const lo_poly *bound) {
+  if (!lo_has_choices(bound))
+    return lo_domain_with(l->arena, (lo_domain){0}, bound);
+  int entry = header_of(l, loop)->predecessors[0];
+  return lo_as_conjunction(l, bound, entry < 0 ? (lo_domain){0} : l->blocks[entry].domain);
+}
+
 static const lo_poly *first_count(lo_lifter *l, int loop) {
   const lo_poly *zero = lo_poly_constant(l->arena, 0);
   int phi = controlling_phi(l, loop);
@@ -69,7 +80,14 @@ static const lo_poly *first_count(lo_lifter *l, int loop) {
     return zero;
   const lo_poly *step = l->values[phi].step;
   const lo_poly *start = l->values[l->region->values[phi].args[0]].form.poly;
-  if (!lo_poly_is_constant(step) || llabs(lo_poly_at(step, 0)) != 1 || !lo_poly_is_affine(start))
+  if (!lo_poly_is_constant(step) || llabs(lo_poly_at(step, 0)) != 1)
+    return zero;
+  if (lo_has_choices(start)) {
+    const lo_poly *lower = lo_poly_mul(l->arena, start, step);
+    const lo_poly *bound = lo_poly_sub(l->arena, lo_poly_symbol(l->arena, LO_COUNTER(loop)), lower);
+    return affine_bounds(l, loop, bound).count ? lower : zero;
+  }
+  if (!lo_poly_is_affine(start))
     return zero;
   start = lo_poly_sub(l->arena, start, lo_poly_invariant_part(l->arena, start));
   for (int i = 0; i < start->count; i++)
@@ -81,7 +99,7 @@ static const lo_poly *first_count(lo_lifter *l, int loop) {
 static lo_form scratch_form(lo_lifter *l, int phi, lo_form start) {
   lo_value_state *state = &l->values[phi];
   const lo_type *type = l->region->values[phi].type;
-  if (!state->symbol && LO_FIRST_SCRATCH + l->scratch_count < LO_SYMBOL_COUNT) {
+  if (!state->symbol && LO_FIRST_SCRATCH + l->scratch_count < LO_FIRST_CHOICE) {
     state->symbol = LO_FIRST_SCRATCH + l->scratch_count;
     l->scratch[l->scratch_count++] = phi;
   }
@@ -111,6 +129,19 @@ static bool is_known_before(const lo_lifter *l, const lo_poly *poly, int from) {
   return true;
 }
 
+static void bound_counter(lo_lifter *l, int loop) {
+  lo_nest_loop *model = &l->nest->loops[loop];
+  lo_loop_state *state = &l->loops[loop];
+  lo_block_state *header = &l->blocks[l->region->loops[loop].header];
+  const lo_poly *counter = lo_poly_symbol(l->arena, LO_COUNTER(loop));
+  state->lower_bounds = affine_bounds(l, loop, lo_poly_sub(l->arena, counter, model->lower));
+  state->upper_bounds = affine_bounds(l, loop, lo_poly_sub(l->arena, model->upper, counter));
+  if (model->upper && !state->upper_bounds.count)
+    lo_refuse(l, LO_REASON_UNKNOWN_TRIP_COUNT, loop);
+  model->domain = header->domain = lo_domain_meet(
+      l->arena, lo_domain_meet(l->arena, header->domain, state->lower_bounds), state->upper_bounds);
+}
+
 void lo_enter_loop(lo_lifter *l, int loop) {
   lo_nest_loop *model = &l->nest->loops[loop];
   lo_block_state *header = &l->blocks[l->region->loops[loop].header];
@@ -125,12 +156,11 @@ void lo_enter_loop(lo_lifter *l, int loop) {
   const lo_poly *iteration = lo_poly_sub(l->arena, counter, lower);
   /* The bounds decide branches in the body, which early loads may rely on; so test them first. */
   const lo_poly *span = lo_poly_sub(l->arena, model->upper, lower);
-  bool tested = !span || (is_known_before(l, span, l->region->loops[loop].header) &&
-                          (!l->settled || lo_assume(l, span, header->domain)));
+  bool tested =
+      !span || (!lo_has_choices(span) && is_known_before(l, span, l->region->loops[loop].header) &&
+                (!l->settled || lo_assume(l, span, header->domain)));
   l->untested |= tested ? 0 : LO_LOOP_BIT(loop);
-  header->domain = lo_domain_with(l->arena, header->domain, iteration);
-  model->domain = header->domain =
-      lo_domain_with(l->arena, header->domain, lo_poly_sub(l->arena, model->upper, counter));
+  bound_counter(l, loop);
 
   for (int phi = header_of(l, loop)->first; phi < header_of(l, loop)->end; phi++) {
     if (!is_phi_of(l, phi, loop))
@@ -168,7 +198,7 @@ static const lo_poly *quotient(lo_lifter *l, const lo_poly *dividend, const lo_p
       return exactly && term % by ? NULL
                                   : lo_poly_scale(arena, whole, 1, lo_floor_divide(term, by));
   }
-  if (lo_poly_loops(dividend) ||
+  if (lo_poly_loops(dividend) || lo_has_choices(dividend) ||
       !lo_assume(l, lo_poly_scale(arena, divisor, 1, -1), (lo_domain){0}))
     return NULL;
   const lo_poly *result = lo_parameter_poly(
@@ -190,7 +220,7 @@ static const lo_poly *last_count(lo_lifter *l, int loop, const lo_poly *room, bo
   lo_arena *arena = l->arena;
   const lo_poly *use =
       lo_poly_scale(arena, lo_poly_coefficient(arena, room, LO_COUNTER(loop)), -1, 0);
-  if (!use || !use->count || use->terms[use->count - 1].coefficient < 0)
+  if (!lo_poly_is_linear(use) || !use->count || use->terms[use->count - 1].coefficient < 0)
     return NULL;
   const lo_poly *lower = l->nest->loops[loop].lower;
   const lo_poly *at_first = lo_poly_substitute(arena, room, LO_COUNTER(loop), lower);
@@ -198,7 +228,7 @@ static const lo_poly *last_count(lo_lifter *l, int loop, const lo_poly *room, bo
     at_first = lo_poly_add(arena, at_first, lo_poly_scale(arena, use, 1, -1));
   const lo_poly *upper =
       at_first ? lo_poly_add(arena, lower, quotient(l, at_first, use, exactly)) : NULL;
-  return lo_poly_is_affine(upper) ? upper : NULL;
+  return lo_poly_is_affine(upper) || lo_has_choices(upper) ? upper : NULL;
 }
 
 static const lo_poly *read_exit_test(lo_lifter *l, int loop) {
@@ -210,7 +240,7 @@ static const lo_poly *read_exit_test(lo_lifter *l, int loop) {
     return NULL;
   int a = test->args[0], b = test->args[1];
   const lo_poly *room = lo_difference(l, l->values[a].form, l->values[b].form);
-  if (!lo_poly_is_linear(room))
+  if (!lo_is_linear_by_cases(room) || (lo_hidden_loops(l, room) & LO_LOOP_BIT(loop)))
     return NULL;
   bool stays = lo_loop_left(l, exit, block->successors[0]) < 0;
   lo_domain domain = l->blocks[exit].domain;
@@ -225,8 +255,8 @@ static const lo_poly *read_exit_test(lo_lifter *l, int loop) {
     if (l->settled && bits < l->region->index_type->bits &&
         !lo_assume(l, lo_poly_scale(arena, room, -1, (INT64_C(1) << bits) - 1), domain))
       return NULL;
-    if (l->settled && bits == l->region->index_type->bits)
-      *LO_APPEND(arena, l->nest->in_range.items, l->nest->in_range.count) = room;
+    if (l->settled && bits == l->region->index_type->bits && !lo_keep_in_range(l, room, domain))
+      return NULL;
     return last_count(l, loop, room, true);
   }
   if (!lo_require_exact(l, a, domain) || !lo_require_exact(l, b, domain))
@@ -252,7 +282,7 @@ void lo_find_trip_count(lo_lifter *l, int loop) {
     return;
   model->upper = upper;
   l->changed = true;
-  if (span && !lo_poly_loops(span))
+  if (span && !lo_poly_loops(span) && !lo_has_choices(span))
     l->wishes = lo_domain_with(l->arena, l->wishes, span);
 }
 
@@ -310,9 +340,37 @@ void lo_leave_loop(lo_lifter *l, int loop) {
       check_step(l, phi);
 }
 
+/* A window that moves with the outer loops says most about the length of the loop. */
+static int looseness(lo_arena *arena, const lo_poly *from_lower, const lo_poly *to_upper) {
+  const lo_poly *span = lo_poly_add(arena, from_lower, to_upper);
+  return (span ? __builtin_popcount(lo_poly_loops(span)) : LO_MAX_DEPTH) * LO_MAX_DEPTH -
+         __builtin_popcount(lo_poly_loops(from_lower));
+}
+
+void lo_loosen_bounds(lo_lifter *l, int loop) {
+  lo_nest_loop *model = &l->nest->loops[loop];
+  lo_domain lower = l->loops[loop].lower_bounds, upper = l->loops[loop].upper_bounds;
+  model->clipped = lo_has_choices(model->lower) || lo_has_choices(model->upper);
+  if (!model->clipped)
+    return;
+  l->used |= LO_WAY_CHOICES;
+  const lo_poly *from = lower.bounds[0], *to = upper.bounds[0];
+  for (int i = 0; i < lower.count; i++)
+    for (int j = 0; j < upper.count; j++)
+      if (looseness(l->arena, lower.bounds[i], upper.bounds[j]) < looseness(l->arena, from, to)) {
+        from = lower.bounds[i];
+        to = upper.bounds[j];
+      }
+  const lo_poly *counter = lo_poly_symbol(l->arena, LO_COUNTER(loop));
+  model->lower = lo_poly_sub(l->arena, counter, from);
+  model->upper = lo_poly_add(l->arena, counter, to);
+}
+
 const lo_poly *lo_resolve_lag(lo_lifter *l, const lo_poly *poly, int loop, int iteration) {
   lo_arena *arena = l->arena;
   const lo_poly *counter = lo_poly_symbol(arena, LO_COUNTER(loop));
+  if (lo_has_choices(poly) || lo_has_choices(l->nest->loops[loop].lower))
+    return NULL;
   /* Go back an iteration at a time, replacing each PHI by what it was given. */
   for (int back = 0; poly && !lo_poly_is_linear(poly); back++) {
     if (back == 2)
@@ -326,7 +384,8 @@ const lo_poly *lo_resolve_lag(lo_lifter *l, const lo_poly *poly, int loop, int i
       lo_form form = l->values[given].form;
       const lo_poly *factor = lo_poly_coefficient(arena, poly, symbol);
       if (!is_phi_of(l, phi, loop) || !lo_poly_is_constant(factor) || !form.poly ||
-          (l->values[phi].form.exact && !form.exact) || !lo_require(l, given))
+          lo_has_choices(form.poly) || (l->values[phi].form.exact && !form.exact) ||
+          !lo_require(l, given))
         return NULL;
       const lo_poly *earlier = lo_poly_substitute(arena, form.poly, LO_COUNTER(loop),
                                                   lo_poly_scale(arena, counter, 1, -back - 1));

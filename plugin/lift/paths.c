@@ -1,61 +1,19 @@
 /* Under which conditions each block runs.
 
-   Each undecided branch in a loop's body is a variable of a truth table, so that "both sides of
+   Each undecided condition in a loop's body is a variable of a truth table, so that "both sides of
    the branch have met again" is a plain comparison however the blocks were rearranged.  Conditions
-   that are affine in the counters also narrow the block's domain.  A branch that only asks whether
-   an inner loop with invariant bounds runs at all is assumed to say yes. */
-#include <string.h>
-
+   that are affine in the counters also narrow the block's domain, so logic on them is taken apart.
+   The way to a barred block must have an invariant condition, which is assumed not to hold. */
 #include "lifter.h"
 
-enum { WORDS = sizeof(lo_paths) / sizeof(uint64_t), WORD_ATOMS = 6 };
-
-/* Word WORD of the table in which ATOM has the value TRUTH. */
-static uint64_t literal(int atom, bool truth, int word) {
-  static const uint64_t patterns[WORD_ATOMS] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
-                                                0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
-                                                0xffff0000ffff0000, 0xffffffff00000000};
-  uint64_t bits = atom < WORD_ATOMS ? patterns[atom] : -(uint64_t)(word >> (atom - WORD_ATOMS) & 1);
-  return truth ? bits : ~bits;
-}
-
-static bool implies(const lo_paths *paths, int atom, bool truth) {
-  for (int w = 0; w < WORDS; w++)
-    if (paths->words[w] & literal(atom, !truth, w))
-      return false;
-  return true;
-}
-
-bool lo_paths_equal(const lo_paths *a, const lo_paths *b) {
-  return !memcmp(a, b, sizeof *a);
-}
-
-bool lo_paths_all(const lo_paths *paths) {
-  for (int w = 0; w < WORDS; w++)
-    if (~paths->words[w])
-      return false;
-  return true;
-}
-
-static void add_edge_paths(lo_lifter *l, int from, int to) {
-  int left = lo_loop_left(l, from, to);
-  if (left >= 0) /* A loop is left whenever it is entered. */
-    from = l->region->blocks[l->region->loops[left].header].predecessors[0];
-  const lo_block_state *source = &l->blocks[from];
-  bool truth = (l->region->blocks[from].successors[0] == to) != source->negated;
-  for (int w = 0; w < WORDS; w++)
-    l->blocks[to].paths.words[w] |=
-        source->paths.words[w] &
-        (source->atom < 0 ? ~UINT64_C(0) : literal(source->atom, truth, w));
-}
+enum { MAX_LOGIC_DEPTH = 5 };
 
 static void narrow_domain(lo_lifter *l, lo_block_state *block, const lo_loop_state *loop) {
-  lo_paths said;
-  memset(&said, 0xff, sizeof said);
+  lo_paths said = lo_constant_paths(true);
   for (int atom = 0; atom < loop->atom_count; atom++)
     for (int truth = 0; truth < 2; truth++) {
-      lo_comparison c = loop->atoms[atom];
-      if (!c.difference || !implies(&block->paths, atom, truth) ||
+      lo_comparison c = loop->atoms[atom].comparison;
+      if (!c.difference || lo_paths_meet(&block->paths, lo_atom_paths(atom, !truth)) ||
           (c.op != LO_OP_GE && truth != (c.op == LO_OP_EQ)))
         continue;
       if (c.op != LO_OP_GE || truth)
@@ -64,8 +22,7 @@ static void narrow_domain(lo_lifter *l, lo_block_state *block, const lo_loop_sta
         block->domain =
             lo_domain_with(l->arena, block->domain,
                            lo_poly_scale(l->arena, c.difference, -1, -(c.op == LO_OP_GE)));
-      for (int w = 0; w < WORDS; w++)
-        said.words[w] &= literal(atom, truth, w);
+      said = lo_paths_and(said, lo_atom_paths(atom, truth));
     }
   block->affine = lo_paths_equal(&said, &block->paths);
 }
@@ -73,7 +30,7 @@ static void narrow_domain(lo_lifter *l, lo_block_state *block, const lo_loop_sta
 void lo_reach_block(lo_lifter *l, int b) {
   const lo_region_block *block = &l->region->blocks[b];
   lo_block_state *state = &l->blocks[b];
-  *state = (lo_block_state){.atom = -1};
+  *state = (lo_block_state){0};
   if (block->loop < 0 || lo_is_header(l, b)) {
     int from = block->loop < 0 ? -1 : block->predecessors[0];
     const lo_block_state *entry = from < 0 ? NULL : &l->blocks[from];
@@ -81,7 +38,7 @@ void lo_reach_block(lo_lifter *l, int b) {
     state->always = !entry || entry->always;
     state->affine = true;
     state->domain = entry ? entry->domain : (lo_domain){0};
-    memset(&state->paths, 0xff, sizeof state->paths);
+    state->paths = lo_constant_paths(true);
     if (block->loop >= 0)
       l->loops[block->loop].atom_count = 0;
     if (entry && entry->reached && !entry->affine)
@@ -91,7 +48,7 @@ void lo_reach_block(lo_lifter *l, int b) {
   for (int i = 0; i < block->predecessor_count; i++)
     if (lo_edge_is_live(l, block->predecessors[i], b)) {
       state->reached = true;
-      add_edge_paths(l, block->predecessors[i], b);
+      state->paths = lo_paths_or(state->paths, lo_edge_paths(l, block->predecessors[i], b));
     }
   const lo_block_state *header = &l->blocks[l->region->loops[block->loop].header];
   state->domain = header->domain;
@@ -100,125 +57,100 @@ void lo_reach_block(lo_lifter *l, int b) {
     narrow_domain(l, state, &l->loops[block->loop]);
 }
 
-/* Whether COMPARISON is true everywhere or nowhere in DOMAIN.  An equality that can fail on one
-   side only becomes an inequality. */
-static lo_answer decide(lo_lifter *l, lo_comparison *c, lo_domain facts, lo_domain domain) {
-  if (c->op != LO_OP_GE) {
-    const lo_poly *negated = lo_poly_scale(l->arena, c->difference, -1, 0);
-    const lo_poly *positive = lo_domain_decide(facts, domain, c->difference) == LO_YES
-                                  ? c->difference
-                              : lo_domain_decide(facts, domain, negated) == LO_YES ? negated
-                                                                                   : NULL;
-    if (!positive)
-      return LO_MAYBE;
-    bool equal = c->op == LO_OP_EQ;
-    *c = (lo_comparison){lo_poly_scale(l->arena, positive, equal ? -1 : 1, equal ? 0 : -1),
-                         LO_OP_GE};
-  }
-  return lo_domain_decide(facts, domain, c->difference);
-}
-
-/* Testing that an unsigned difference is not negative would fail in ordinary use, as in the range
-   check (unsigned)(i - lo) < n. */
-static bool wraps_on_purpose(const lo_lifter *l, int value, lo_domain domain) {
-  lo_form form = l->values[value].form;
-  if (form.exact || l->region->values[value].type->is_signed || form.base >= 0)
-    return false;
-  bool subtracts = false;
-  for (int i = 0; i < form.poly->count; i++)
-    subtracts |= form.poly->terms[i].coefficient < 0;
-  lo_domain facts = lo_domain_meet(l->arena, l->nest->facts, l->wishes);
-  return subtracts && lo_domain_decide(facts, domain, form.poly) != LO_YES;
-}
-
-static bool leads_into_loop(const lo_lifter *l, int block) {
-  const lo_region_block *blocks = l->region->blocks;
-  while (blocks[block].loop >= 0 && blocks[block].condition < 0 &&
-         blocks[block].predecessor_count == 1 && blocks[block].successors[0] > block)
-    block = blocks[block].successors[0];
-  return lo_is_header(l, block);
-}
-
-/* GCC asks whether a loop up to n / 2 runs as n > 1, which its bounds say nothing of.  Such a test
-   is taken to go the way of the loop; a test of a flag is not. */
-static lo_answer side_of_loop(const lo_lifter *l, int value, lo_comparison c) {
-  const lo_region_block *block = &l->region->blocks[l->region->values[value].block];
-  if (block->condition != value || c.op != LO_OP_GE ||
-      leads_into_loop(l, block->successors[0]) == leads_into_loop(l, block->successors[1]))
-    return LO_MAYBE;
-  int64_t constant = lo_poly_at(c.difference, 0);
-  if (leads_into_loop(l, block->successors[0]))
-    return constant < -1 ? LO_YES : LO_MAYBE;
-  return constant > 0 ? LO_NO : LO_MAYBE;
-}
-
-void lo_find_comparison(lo_lifter *l, int value) {
-  const lo_value *v = &l->region->values[value];
-  int loop = lo_loop_of(l, value);
-  if (v->op < LO_OP_LT || v->op > LO_OP_NE || loop < 0 || v->type != l->region->boolean_type ||
-      l->region->blocks[l->region->loops[loop].exit].condition == value)
-    return;
-  lo_form a = l->values[v->args[0]].form, b = l->values[v->args[1]].form;
-  lo_domain domain = lo_domain_of(l, value);
-  bool rising = v->op != LO_OP_LT && v->op != LO_OP_LE;
-  lo_comparison c = {lo_poly_scale(l->arena, lo_difference(l, a, b), rising ? 1 : -1,
-                                   -(v->op == LO_OP_LT || v->op == LO_OP_GT)),
-                     v->op == LO_OP_EQ || v->op == LO_OP_NE ? v->op : LO_OP_GE};
-  if (!lo_poly_is_affine(c.difference) || wraps_on_purpose(l, v->args[0], domain) ||
-      wraps_on_purpose(l, v->args[1], domain))
-    return;
-  lo_answer answer = decide(l, &c, l->nest->facts, domain);
-  lo_comparison wished = c;
-  const lo_poly *assumption = NULL;
-  if (answer == LO_MAYBE && !lo_poly_loops(c.difference)) {
-    answer = decide(l, &wished, lo_domain_meet(l->arena, l->nest->facts, l->wishes), domain);
-    answer = answer == LO_MAYBE ? side_of_loop(l, value, wished) : answer;
-    /* One inequality can show that two values differ, but not that they are equal. */
-    if (answer == LO_MAYBE || (c.op != LO_OP_GE && (answer == LO_YES) == (c.op == LO_OP_EQ)))
-      return;
-    assumption =
-        answer == LO_YES ? wished.difference : lo_poly_scale(l->arena, wished.difference, -1, -1);
-  }
-  lo_mark mark = lo_mark_assumptions(l);
-  if ((assumption && !lo_assume(l, assumption, (lo_domain){0})) ||
-      !lo_require_exact(l, v->args[0], domain) || !lo_require_exact(l, v->args[1], domain)) {
-    lo_undo_assumptions(l, mark);
-    return;
-  }
-  if (answer != LO_MAYBE) {
-    c = (lo_comparison){lo_poly_constant(l->arena, answer == LO_YES ? 0 : -1), LO_OP_GE};
-    l->stale_guard |= l->values[value].stale || (l->untested & l->nest->loops[loop].around);
-  }
-  /* Within a branch, what is known of this comparison may come from the condition of that. */
-  l->stale_test |= l->values[value].stale;
-  l->stale_guard |= l->stale_test && !l->blocks[v->block].always;
-  l->values[value].comparison = c;
-}
-
-static void find_atom(lo_lifter *l, int b, lo_comparison c) {
-  lo_block_state *block = &l->blocks[b];
-  int index = l->region->blocks[b].loop;
+static lo_paths atom_table(lo_lifter *l, int index, lo_atom atom) {
   lo_loop_state *loop = &l->loops[index];
+  lo_comparison c = atom.comparison;
+  if (lo_poly_is_constant(c.difference) && c.op == LO_OP_GE)
+    return lo_constant_paths(lo_poly_at(c.difference, 0) >= 0);
   const lo_poly *opposite = lo_poly_scale(l->arena, c.difference, -1, -1);
-  for (int atom = 0; c.difference && atom < loop->atom_count; atom++) {
-    lo_comparison old = loop->atoms[atom];
+  for (int a = 0; c.difference && a < loop->atom_count; a++) {
+    lo_comparison old = loop->atoms[a].comparison;
     bool same = old.op == c.op && lo_poly_equal(old.difference, c.difference);
-    if (same ||
-        (old.op == LO_OP_GE && c.op == LO_OP_GE && lo_poly_equal(old.difference, opposite))) {
-      block->atom = atom;
-      block->negated = !same;
-      /* Do not follow a side that no path leads to. */
-      for (int side = 0; side < 2; side++)
-        block->taken[side] &= !implies(&block->paths, atom, (side == 1) == same);
-      return;
-    }
+    if (same || (old.op == LO_OP_GE && c.op == LO_OP_GE && lo_poly_equal(old.difference, opposite)))
+      return lo_atom_paths(a, same);
   }
   if (loop->atom_count == LO_MAX_CONDITIONS) {
     lo_refuse(l, LO_REASON_TOO_LARGE, index);
-    return;
+    return lo_atom_paths(LO_MAX_CONDITIONS - 1, true);
   }
-  block->atom = loop->atom_count;
-  loop->atoms[loop->atom_count++] = c;
+  loop->atoms[loop->atom_count] = atom;
+  return lo_atom_paths(loop->atom_count++, true);
+}
+
+/* The table of VALUE, taken as a whole. */
+static lo_paths leaf_table(lo_lifter *l, int loop, int value) {
+  lo_conjunction all = l->values[value].conjunction;
+  if (!all.bounds.count)
+    return atom_table(l, loop, (lo_atom){l->values[value].comparison, value});
+  lo_paths table = lo_constant_paths(true);
+  for (int i = 0; i < all.bounds.count; i++)
+    table =
+        lo_paths_and(table, atom_table(l, loop, (lo_atom){{all.bounds.bounds[i], LO_OP_GE}, -1}));
+  return all.negated ? lo_paths_not(table) : table;
+}
+
+/* AND, OR or NOT if VALUE is that of truth values, and otherwise NONE. */
+static lo_op logic_of(const lo_lifter *l, int value) {
+  const lo_value *values = l->region->values, *v = &values[value];
+  if (v->block < 0 || !v->arg_count || values[v->args[0]].type != l->region->boolean_type ||
+      lo_is_test(l, value))
+    return LO_OP_NONE;
+  if (v->op == LO_OP_EQ && values[v->args[1]].op == LO_OP_CONSTANT && !values[v->args[1]].constant)
+    return LO_OP_NOT;
+  return v->op == LO_OP_AND || v->op == LO_OP_OR || v->op == LO_OP_NOT ? v->op : LO_OP_NONE;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): no deeper than MAX_LOGIC_DEPTH */
+
+/* Whether VALUE is logic on something affine. */
+static bool has_affine_part(lo_lifter *l, int value, int depth) {
+  lo_op op = depth < MAX_LOGIC_DEPTH ? logic_of(l, value) : LO_OP_NONE;
+  for (int i = 0; op && i < (op == LO_OP_NOT ? 1 : 2); i++) {
+    int part = l->region->values[value].args[i];
+    /* What is invariant as a whole makes one flag. */
+    if (lo_is_test(l, part) || (!l->values[value].invariant && lo_could_be_flag(l, part)) ||
+        has_affine_part(l, part, depth + 1))
+      return true;
+  }
+  return false;
+}
+
+static lo_paths table_of(lo_lifter *l, int block, int value, int depth) {
+  if (!(l->ways & LO_WAY_CONJUNCTIONS) || !has_affine_part(l, value, depth)) {
+    lo_try_flag(l, value, block);
+    return leaf_table(l, l->region->blocks[block].loop, value);
+  }
+  l->used |= LO_WAY_CONJUNCTIONS;
+  const int *args = l->region->values[value].args;
+  lo_op op = logic_of(l, value);
+  lo_paths first = table_of(l, block, args[0], depth + 1);
+  if (op == LO_OP_NOT)
+    return lo_paths_not(first);
+  lo_paths second = table_of(l, block, args[1], depth + 1);
+  return op == LO_OP_AND ? lo_paths_and(first, second) : lo_paths_or(first, second);
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+/* What follows the exit test runs in all iterations but the last. */
+static void follow_exit_test(lo_lifter *l, int b) {
+  const lo_region_block *block = &l->region->blocks[b];
+  lo_value_state *test = &l->values[block->condition];
+  bool stays = lo_loop_left(l, b, block->successors[0]) < 0;
+  const lo_poly *left = lo_poly_sub(l->arena, l->nest->loops[block->loop].upper,
+                                    lo_poly_symbol(l->arena, LO_COUNTER(block->loop)));
+  if (lo_has_choices(left)) {
+    lo_domain bounds = l->loops[block->loop].upper_bounds;
+    test->conjunction = (lo_conjunction){.negated = !stays};
+    for (int i = 0; i < bounds.count; i++)
+      test->conjunction.bounds = lo_domain_with(l->arena, test->conjunction.bounds,
+                                                lo_poly_scale(l->arena, bounds.bounds[i], 1, -1));
+  } else {
+    test->comparison =
+        (lo_comparison){lo_poly_scale(l->arena, left, stays ? 1 : -1, -stays), LO_OP_GE};
+  }
+  l->blocks[b].truth = leaf_table(l, block->loop, block->condition);
+  l->blocks[b].branches = true;
 }
 
 void lo_follow_branch(lo_lifter *l, int b) {
@@ -228,25 +160,48 @@ void lo_follow_branch(lo_lifter *l, int b) {
   state->taken[1] = block->condition >= 0;
   if (block->condition < 0)
     return;
-  lo_comparison *c = &l->values[block->condition].comparison;
   if (l->region->loops[block->loop].exit == b) {
-    /* What follows the exit test runs in all iterations but the last. */
-    bool stays = lo_loop_left(l, b, block->successors[0]) < 0;
-    const lo_poly *left = lo_poly_sub(l->arena, l->nest->loops[block->loop].upper,
-                                      lo_poly_symbol(l->arena, LO_COUNTER(block->loop)));
-    *c = (lo_comparison){lo_poly_scale(l->arena, left, stays ? 1 : -1, -stays), LO_OP_GE};
-    find_atom(l, b, *c);
-    state->taken[0] = state->taken[1] = true;
+    follow_exit_test(l, b);
     return;
   }
-  if (lo_poly_is_constant(c->difference))
-    state->taken[lo_poly_at(c->difference, 0) >= 0] = false;
-  for (int side = 0; side < 2; side++)
+  const lo_poly *difference = l->values[block->condition].comparison.difference;
+  if (lo_poly_is_constant(difference))
+    state->taken[lo_poly_at(difference, 0) >= 0] = false;
+  for (int side = 0; side < 2; side++) {
+    if (state->taken[0] && state->taken[1] && l->avoided[block->successors[side]] &&
+        lo_assume_not_taken(l, b, (lo_guard){block->condition, side == 0}))
+      state->taken[side] = false;
     if (state->taken[side] && lo_loop_left(l, b, block->successors[side]) >= 0) {
       lo_refuse(l, LO_REASON_EARLY_EXIT, block->loop);
       state->taken[side] = false;
       state->taken[1 - side] = true;
     }
-  if (state->taken[0] && state->taken[1])
-    find_atom(l, b, *c);
+  }
+  state->branches = state->taken[0] && state->taken[1];
+  if (!state->branches)
+    return;
+  state->truth = table_of(l, b, block->condition, 0);
+  /* Do not follow a side that no path leads to. */
+  state->taken[0] = lo_paths_meet(&state->paths, state->truth);
+  state->taken[1] = lo_paths_meet(&state->paths, lo_paths_not(state->truth));
+}
+
+bool lo_avoid_more_blocks(lo_lifter *l) {
+  bool more = false;
+  /* From the first block on, so that each branch gets a sweep in which to be ruled out. */
+  for (int b = 0; b < l->region->block_count; b++) {
+    if (!l->avoided[b] || !l->blocks[b].reached)
+      continue;
+    const lo_region_block *block = &l->region->blocks[b];
+    if (lo_paths_all(&l->blocks[b].paths)) {
+      lo_refuse(l, LO_REASON_IRREGULAR_CONTROL, block->loop);
+      return false;
+    }
+    for (int i = 0; i < block->predecessor_count; i++) {
+      int from = block->predecessors[i];
+      more |= lo_edge_is_live(l, from, b) && !l->avoided[from];
+      l->avoided[from] |= lo_edge_is_live(l, from, b);
+    }
+  }
+  return more;
 }

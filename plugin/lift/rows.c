@@ -8,7 +8,7 @@
 
 bool lo_loads_row(const lo_lifter *l, int value) {
   const lo_value *v = &l->region->values[value];
-  if (!l->with_rows || v->op != LO_OP_LOAD || v->type->kind != LO_TYPE_POINTER ||
+  if (!(l->ways & LO_WAY_ROWS) || v->op != LO_OP_LOAD || v->type->kind != LO_TYPE_POINTER ||
       !l->blocks[v->block].always)
     return false;
   lo_form table = l->values[v->args[0]].form;

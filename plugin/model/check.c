@@ -84,6 +84,7 @@ static int arity(lo_op op) {
   case LO_OP_SQRT:
   case LO_OP_TO_REAL:
   case LO_OP_TO_INTEGER:
+  case LO_OP_BITS:
     return 1;
   case LO_OP_SELECT:
     return 3;

@@ -1,5 +1,9 @@
-/* Plan each variant of a nest, price the nest as it is, and keep the best plan if it pays. */
-#include "planner.h"
+/* Plan one version of a nest and its rewritten forms, price the nest as it is, and keep the
+   best plan if it pays. */
+#include "choose.h"
+
+/* A loop that is tested to be short is priced as this long. */
+#define SHORT_TRIPS 3.0
 
 static bool needs_test(const lo_nest *nest) {
   for (int a = 0; a < nest->array_count; a++)
@@ -71,12 +75,31 @@ static lo_reason why_not(const lo_contest *c, const lo_planner *p, bool improvab
   return c->blocked ? LO_REASON_DEPENDENCE_ORDER : LO_REASON_UNPROFITABLE;
 }
 
-lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
+static lo_original price_original(const lo_planner *p) {
+  if (!p->nest->plain)
+    return lo_price_original(p);
+  lo_planner plain;
+  lo_start_planner(&plain, p->nest->plain, p->policy);
+  return lo_price_original(&plain);
+}
+
+static lo_contest plan_version(lo_planner *p, lo_version version, bool improvable) {
+  if (!version.flattened)
+    return lo_plan_rewrites(p, improvable);
+  lo_planner flat;
+  lo_start_planner(&flat, version.flattened, p->policy);
+  return lo_plan_rewrites(&flat, improvable);
+}
+
+lo_choice lo_choose_for_version(lo_version version, lo_policy policy) {
+  const lo_nest *nest = version.nest;
   if (!lo_statements_in(nest, 0))
     return (lo_choice){.reason = LO_REASON_UNPROFITABLE};
   lo_planner p;
   lo_start_planner(&p, nest, policy);
-  lo_original original = lo_price_original(&p);
+  LO_EACH (loop, version.short_loops)
+    p.trips[loop] = p.trips[loop] < SHORT_TRIPS ? p.trips[loop] : SHORT_TRIPS;
+  lo_original original = price_original(&p);
   bool improvable = original.sure != original.innermost;
   if (!improvable && nest->loop_count == 1 && !has_reduction(&original) && !policy.ignore_cost)
     return (lo_choice){.reason = LO_REASON_IN_GOOD_ORDER};
@@ -88,15 +111,15 @@ lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy) {
   if (!policy.ignore_cost && inner_loops_know_more(nest, &original))
     return (lo_choice){.reason = LO_REASON_UNPROFITABLE};
 
-  lo_contest c = lo_plan_rewrites(&p, improvable);
+  lo_contest c = plan_version(&p, version, improvable);
   if (c.flaw)
     return (lo_choice){.reason = LO_REASON_PLAN_REJECTED, .flaw = c.flaw};
   lo_choice best = c.best;
   if (!best.plan)
     return (lo_choice){.reason = why_not(&c, &p, improvable)};
-  best.source = nest;
-  best.applied |= nest->applied;
+  best.applied |= best.nest->applied;
   lo_sizes usual = lo_usual_sizes(&p);
+  usual.exact |= version.short_loops;
   best.stake = (lo_stake){.usual = lo_run_race(&original, &best, &usual),
                           .stay_scalar = stay_scalar,
                           .ignore_cost = policy.ignore_cost};

@@ -138,6 +138,12 @@ lo_race lo_run_race(const lo_original *original, const lo_choice *choice, const 
              runs * (lo_loop_cycles(&original->prices[loop], innermost, trips, exact, cached) +
                      !innermost));
     rolled.trips[loop] *= choice->nest->loops[loop].rolled ? choice->nest->loops[loop].rolled : 1;
+    if (choice->nest->loops[loop].joined) {
+      int parent = nest->loops[loop].parent;
+      rolled.trips[loop] *= rolled.trips[parent];
+      rolled.trips[parent] = 1;
+      rolled.exact &= sizes->exact >> parent & 1 ? ~(lo_loop_set)0 : ~LO_LOOP_BIT(loop);
+    }
   }
   race.new_nest = test_cycles(choice->nest) + plan_cycles(choice->nest, choice->plan, &rolled);
   return race;

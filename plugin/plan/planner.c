@@ -13,8 +13,8 @@ static int counts_per_iteration(const lo_nest *nest, int loop) {
 
 int64_t lo_most_trips(const lo_nest *nest, int loop) {
   int64_t most = 0;
-  return __builtin_mul_overflow(nest->region->loops[loop].max_trips,
-                                counts_per_iteration(nest, loop), &most)
+  return nest->loops[loop].joined || __builtin_mul_overflow(nest->region->loops[loop].max_trips,
+                                                            counts_per_iteration(nest, loop), &most)
              ? 0
              : most;
 }

@@ -43,8 +43,8 @@ static bool can_forward(const lo_rewrite_input *in, const lo_dependence *d) {
   const lo_node *store = &writer->nodes[d->source], *load = &reader->nodes[d->sink];
   int loop = d->carrier;
   if (d->kind != LO_DEPENDENCE_TRUE || loop < 0 || !lo_is_innermost(nest, loop) ||
-      store->access->array != load->access->array || store->type != load->type ||
-      !runs_always(nest, writer, store) ||
+      nest->loops[loop].clipped || store->access->array != load->access->array ||
+      store->type != load->type || !runs_always(nest, writer, store) ||
       !lo_domain_within(nest->facts, reader->domain, writer->domain))
     return false;
   const lo_poly *before =

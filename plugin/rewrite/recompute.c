@@ -114,9 +114,9 @@ static bool recompute_variable(lo_nest *nest, int array) {
   if (count != 2)
     return false;
   const lo_statement first = statements[writers[0]], next = statements[writers[1]];
-  if (next.loop < 0 || nest->loops[next.loop].parent != first.loop || !is_pure(nest, &first) ||
-      !is_pure(nest, &next) || walks_rows(&next) ||
-      !lo_domain_same(nest->facts, next.domain, nest->loops[next.loop].domain))
+  if (next.loop < 0 || nest->loops[next.loop].parent != first.loop ||
+      nest->loops[next.loop].clipped || !is_pure(nest, &first) || !is_pure(nest, &next) ||
+      walks_rows(&next) || !lo_domain_same(nest->facts, next.domain, nest->loops[next.loop].domain))
     return false;
   bool changed = false, still_read = false;
   for (int s = 0; s < nest->statement_count; s++) {

@@ -22,7 +22,7 @@ lo_nest *lo_sink_statements(const lo_rewrite_input *in) {
     const lo_statement *statement = &nest->statements[s];
     int loop = nest->statements[s - 1].loop;
     if (loop < 0 || statement->loop < 0 || nest->loops[loop].parent != statement->loop ||
-        uses_variable(statement))
+        nest->loops[loop].clipped || uses_variable(statement))
       continue;
     const lo_nest_loop *inner = &nest->loops[loop];
     bool feeds_back = false;
