@@ -2,10 +2,12 @@
 
 import argparse
 import os
+import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Iterable
 
 from . import contenders, levels, sweep_tables, tables
 from .cases import SIZES, BenchError, Case, own_cases, tsvc_cases
@@ -41,6 +43,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=16, help="most samples of each contender (default: 16)")
     add("--compile-time", action="store_true", help="time compilation even without Polly")
     add("--cc", default="gcc")
+    add("--emulator", type=shlex.split, default=[], metavar="COMMAND",
+        help="run the programs with this, for a cross compiler; the times then mean nothing")
     add("--clang", default="clang-19")
     add("--plugin", type=Path, default=Path("loopopt.so"))
     add("--plugin-args", nargs="+", default=[], metavar="KEY[=VALUE]")
@@ -73,13 +77,20 @@ def select(options: argparse.Namespace) -> tuple[list[Case], list[Sweep]]:
     return [c for c in cases if c.name in chosen], [s for s in sweeps if s.name in chosen]
 
 
+def choose_levels(builder: Builder, wanted: Iterable[str]) -> list[str]:
+    gcc = builder.contenders[0]
+    return levels.runnable(gcc, levels.distinct(gcc, wanted), bool(builder.emulator))
+
+
 def run_suite(builder: Builder, cases: list[Case], level: str, rounds: int) -> list[Result]:
     """Builds on all cores, and only then measures, on one."""
     title, total = f"{cases[0].suite} at -{level}", len(cases)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        built = pool.map(lambda case: builder.build(case, level, LEVELS[level]), cases)
+        built = pool.map(lambda case: builder.build(case, level), cases)
         programs = list(progress(f"Building {title}", built, total))
     results = [measure(p, rounds) for p in progress(f"Measuring {title}", programs, total)]
+    if builder.emulator:
+        return results
     slower = [result for result in results if (result.ratio(PLUGIN) or 1) < SLOWER]
     for result in progress("Measuring again", slower, len(slower)) if slower else ():
         remeasure(result, rounds)
@@ -90,8 +101,9 @@ def time_compilation(builder: Builder, results: list[Result], level: str) -> Non
     timed = [c for c in builder.contenders if c.name in (BASE, PLUGIN, "clang", "polly")]
     files = {r.program.case.name: r.program.case for r in results if not r.program.problems}
     seconds = {contender.name: 0.0 for contender in timed}
+    flags = builder.flags(level)
     for case in progress("Timing compilation", files.values(), len(files)):
-        samples = [[builder.compile_seconds(case, contender, LEVELS[level]) for contender in timed]
+        samples = [[builder.compile_seconds(case, contender, flags) for contender in timed]
                    for _ in range(COMPILE_ROUNDS)]
         for contender, own in zip(timed, zip(*samples)):
             seconds[contender.name] += min(own)
@@ -102,14 +114,14 @@ def bench_cases(builder: Builder, cases: list[Case], options: argparse.Namespace
     """Returns the number of wrong results, as does bench_sweeps."""
     suites = list(dict.fromkeys(case.suite for case in cases))
     names = [contender.name for contender in builder.contenders]
-    chosen_levels = levels.runnable(builder.contenders[0], options.levels or levels.USUAL)
+    chosen_levels = choose_levels(builder, options.levels or levels.USUAL)
     print(tables.LEGEND, flush=True)
     failures = 0
     for level in chosen_levels:
         for suite in suites:
             chosen = [case for case in cases if case.suite == suite]
             results = run_suite(builder, chosen, level, options.rounds)
-            tables.print_suite(f"{suite}, {' '.join(LEVELS[level])}", results, names)
+            tables.print_suite(f"{suite}, {' '.join(builder.flags(level))}", results, names)
             for result in results:
                 failures += PLUGIN in result.problems
                 for name, problem in result.problems.items():
@@ -125,14 +137,14 @@ def bench_cases(builder: Builder, cases: list[Case], options: argparse.Namespace
 
 def bench_sweeps(builder: Builder, sweeps: list[Sweep], options: argparse.Namespace) -> int:
     outcomes: list[Outcome] = []
-    gcc = builder.contenders[0]
     if shapes := [sweep for sweep in sweeps if not sweep.level]:
-        for level in levels.runnable(gcc, options.levels or levels.SWEPT):
+        for level in choose_levels(builder, options.levels or levels.SWEPT):
             part = run_sweeps(builder, [(sweep, level) for sweep in shapes])
-            sweep_tables.print_sweeps(f"shapes at {level}: {' '.join(LEVELS[level])}", part,
-                                      options.show)
+            sweep_tables.print_sweeps(f"shapes at {level}: {' '.join(builder.flags(level))}",
+                                      part, options.show)
             outcomes += part
-    usable = levels.runnable(gcc, [sweep.level for sweep in sweeps if sweep.level])
+    usable = levels.runnable(builder.contenders[0], [s.level for s in sweeps if s.level],
+                             bool(builder.emulator))
     if slower := [(sweep, sweep.level) for sweep in sweeps if sweep.level in usable]:
         part = run_sweeps(builder, slower)
         sweep_tables.print_single_shapes("slower", part)
@@ -147,7 +159,7 @@ def bench(options: argparse.Namespace) -> int:
     field = contenders.find(options.cc, options.plugin, options.plugin_args, options.clang, peers,
                             options.extra)
     tsvc = options.tsvc if any(case.suite == "tsvc" for case in cases) else None
-    builder = Builder(options.build.resolve(), field, tsvc)
+    builder = Builder(options.build.resolve(), field, tsvc, tuple(options.emulator))
     for contender in field:
         print(f"{contender.name + ':':10}{' '.join((contender.version, *contender.command[1:]))}")
     failures = bench_cases(builder, cases, options) if cases else 0

@@ -19,6 +19,7 @@ class Contender:
     name: str
     command: tuple[str, ...]
     version: str
+    target: str
     identity: str = ""  # changes when the same command and version would give other code
     json_option: str = ""  # followed by a path, has the plugin write its report there
 
@@ -44,7 +45,15 @@ def _probe(name: str, command: list[str], identity: str = "", json_option: str =
     run([*command, "-O2", "-S", "-xc", "-o", "-", "-"],
         "void f(int *a, int n) { while (n--) a[n] = n; }")
     version = run([command[0], "--version"]).splitlines()[0]
-    return Contender(name, tuple(command), version, identity, json_option)
+    target = run([*command, "-dumpmachine"]).strip()
+    return Contender(name, tuple(command), version, target, identity, json_option)
+
+
+def _beside(gcc: Contender, other: Contender) -> Contender:
+    """Returns the other, if its objects can be linked with GCC's."""
+    if other.target.partition("-")[0] != gcc.target.partition("-")[0]:
+        raise BenchError(f"{other.command[0]} compiles for {other.target}, not {gcc.target}")
+    return other
 
 
 def _extra(text: str) -> Contender:
@@ -72,11 +81,11 @@ def find(cc: str, plugin: Path, plugin_arguments: list[str], clang: str, peers: 
                 "graphite": [*gcc, "-floop-nest-optimize"]}
     for peer in dict.fromkeys(peers):
         try:
-            found.append(_probe(peer, commands[peer]))
+            found.append(_beside(found[0], _probe(peer, commands[peer])))
         except BenchError as error:
             print(f"Leaving out {peer}: {error}", file=sys.stderr)
     for extra in map(_extra, extras):
         if any(extra.name == other.name for other in found):
             raise BenchError(f"two contenders are called {extra.name}: name one with NAME=COMMAND")
-        found.append(extra)
+        found.append(_beside(found[0], extra))
     return found

@@ -13,6 +13,28 @@ SWEPT = {f"{level}-{target}": (f"-{level}", *flags, *["-ffp-contract=off"] * (le
 LEVELS: dict[str, tuple[str, ...]] = {**USUAL, **SWEPT}
 
 
+def _is_x86(gcc: Contender) -> bool:
+    return gcc.target.startswith("x86_64")
+
+
+def flags_of(gcc: Contender, level: str) -> tuple[str, ...]:
+    """Elsewhere than on x86-64, a level keeps only its -O option. Contraction is then off at O2
+    too, as such a target may fuse a product and a sum without being asked."""
+    if _is_x86(gcc):
+        return LEVELS[level]
+    return (LEVELS[level][0], *["-ffp-contract=off"] * is_exact(level))
+
+
+def distinct(gcc: Contender, levels: Iterable[str]) -> list[str]:
+    """Without the levels that are the same as an earlier one for want of x86's options."""
+    if _is_x86(gcc):
+        return list(levels)
+    first: dict[tuple[str, ...], str] = {}
+    for level in levels:
+        first.setdefault(flags_of(gcc, level), level)
+    return list(first.values())
+
+
 def is_exact(level: str) -> bool:
     """Whether the options promise the same bits."""
     return "-Ofast" not in LEVELS[level]
@@ -23,8 +45,11 @@ def _extensions(gcc: Contender, flags: Iterable[str]) -> set[str]:
     return set(re.findall(r"#define __(AVX\w*|FMA|BMI2?)__ ", macros))
 
 
-def runnable(gcc: Contender, levels: Iterable[str]) -> list[str]:
-    """Those of the levels that this processor can run, with a message for each of the others."""
+def runnable(gcc: Contender, levels: Iterable[str], emulated: bool) -> list[str]:
+    """Those of the levels that this processor can run, with a message for each of the others.
+    An emulator is taken to run them all."""
+    if emulated or not _is_x86(gcc):
+        return list(dict.fromkeys(levels))
     native = _extensions(gcc, ["-march=native"])
     found = []
     for level in dict.fromkeys(levels):

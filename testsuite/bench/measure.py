@@ -110,8 +110,8 @@ class _Session:
 def _measure_once(result: Result, names: list[str], rounds: int) -> None:
     """A contender that crashes is taken out of `names`, and the others start again."""
     while True:
-        with subprocess.Popen([result.program.path], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
-                              text=True) as process:
+        with subprocess.Popen([*result.program.emulator, result.program.path], text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
             try:
                 return _Session(result, names, process).measure(rounds)
             except _Crash as crash:

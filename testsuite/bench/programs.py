@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .cases import HERE, BenchError, Case
 from .contenders import BASE, PLUGIN, Contender, run
+from .levels import flags_of
 
 DRIVER = HERE / "driver"
 PLACEMENTS = 4  # of each contender's code in a sweep's program, as driver/sweep.c expects
@@ -20,6 +21,7 @@ VECTORIZED = re.compile(r":(\d+):\d+: (?:optimized: loop vectorized|remark: vect
 class Program:
     case: Case
     path: Path
+    emulator: tuple[str, ...]  # goes before the path in a command
     symbols: dict[str, str] = field(default_factory=dict)  # by contender
     problems: dict[str, str] = field(default_factory=dict)  # by contender
     vectorized: set[str] = field(default_factory=set)
@@ -46,17 +48,6 @@ def _compile(contender: Contender, flags: tuple[str, ...], target: Path,
     return [*contender.command, *flags, "-fPIE", "-c", "-xc", "-o", str(target), str(source)]
 
 
-def _rename(case: Case, plain: Path, symbol: str, *options: str) -> Path:
-    """Readies an object to live beside the others: its function gets a name of its own, and its
-    arrays yield to the driver's."""
-    renamed = plain.with_name(f"{symbol}.o")
-    _make(renamed, ["objcopy", f"--redefine-sym={case.name}={symbol}",
-                    *(f"--keep-global-symbol={name}" for name in (symbol, *case.shared)),
-                    *(f"--weaken-symbol={name}" for name in case.shared),
-                    *options, str(plain), str(renamed)], inputs=plain.read_bytes())
-    return renamed
-
-
 def _vector_lines(report: Path) -> list[int]:
     """The lines of the rewritten loops that run in vectors, by the plugin's JSON report. GCC's
     remarks leave out the vector code that the plugin writes itself."""
@@ -66,8 +57,11 @@ def _vector_lines(report: Path) -> list[int]:
 
 
 class Builder:
-    def __init__(self, directory: Path, contenders: list[Contender], tsvc: Path | None) -> None:
-        self.directory, self.contenders = directory, contenders
+    def __init__(self, directory: Path, contenders: list[Contender], tsvc: Path | None,
+                 emulator: tuple[str, ...]) -> None:
+        self.directory, self.contenders, self.emulator = directory, contenders, emulator
+        self.objcopy = run([*contenders[0].command, "-print-prog-name=objcopy"]).strip()
+        self._check_that_programs_run()
         self.arrays, self.driver, self.sweep = (
             self._support(directory / f"{name}.o", f'#include "{name}.c"', "-O2")
             for name in ("arrays", "driver", "sweep"))
@@ -81,6 +75,19 @@ class Builder:
                           "-isystem", str(tsvc)),
             self._support(directory / "tsvc_data.o", '#include "tsvc_data.c"', "-O1", "-fcommon"),
         ] if tsvc else []
+
+    def _check_that_programs_run(self) -> None:
+        gcc, empty = self.contenders[0], self.directory / "empty"
+        _make(empty, [*gcc.command, "-xc", "-o", str(empty), "-"], "int main(void) { return 0; }",
+              gcc)
+        try:
+            run([*self.emulator, str(empty)])
+        except BenchError as error:
+            raise BenchError(f"cannot run a program for {gcc.target} (see --emulator): "
+                             f"{error}") from error
+
+    def flags(self, level: str) -> tuple[str, ...]:
+        return flags_of(self.contenders[0], level)
 
     def _support(self, target: Path, source: str, *flags: str) -> Path:
         base = self.contenders[0]
@@ -108,17 +115,17 @@ class Builder:
         program.symbols[contender.name] = f"{case.name}_by_{contender.name}"
         return plain
 
-    def _compile_all(self, case: Case, level: str, flags: tuple[str, ...],
+    def _compile_all(self, case: Case, level: str,
                      contenders: list[Contender]) -> tuple[Program, dict[str, Path]]:
         """The program, yet to be linked, and the object of each contender that made one."""
         source = self._source(case)
         source.parent.mkdir(parents=True, exist_ok=True)
         source.write_text(case.source)
-        program = Program(case, source.parent / level / "run")
+        program = Program(case, source.parent / level / "run", self.emulator)
         objects = {}
         for contender in contenders:
             try:
-                objects[contender.name] = self._add(program, contender, flags)
+                objects[contender.name] = self._add(program, contender, self.flags(level))
             except BenchError as error:
                 if contender.name == BASE:
                     raise
@@ -126,6 +133,16 @@ class Builder:
         program.unchanged = PLUGIN in objects and (
             objects[BASE].read_bytes() == objects[PLUGIN].read_bytes())
         return program, objects
+
+    def _rename(self, case: Case, plain: Path, symbol: str, *options: str) -> Path:
+        """Readies an object to live beside the others: its function gets a name of its own, and
+        its arrays yield to the driver's."""
+        renamed = plain.with_name(f"{symbol}.o")
+        _make(renamed, [self.objcopy, f"--redefine-sym={case.name}={symbol}",
+                        *(f"--keep-global-symbol={name}" for name in (symbol, *case.shared)),
+                        *(f"--weaken-symbol={name}" for name in case.shared),
+                        *options, str(plain), str(renamed)], inputs=plain.read_bytes())
+        return renamed
 
     def _link(self, case: Case, target: Path, objects: list[Path]) -> Path:
         harness = self._source(case).with_name("harness.o")
@@ -135,18 +152,19 @@ class Builder:
               inputs=[path.read_bytes() for path in objects])
         return target
 
-    def build(self, case: Case, level: str, flags: tuple[str, ...]) -> Program:
+    def build(self, case: Case, level: str) -> Program:
         """A program for driver/driver.c, in which each contender's code starts a page."""
-        program, objects = self._compile_all(case, level, flags, self.contenders)
+        program, objects = self._compile_all(case, level, self.contenders)
         self._link(case, program.path, [
             self.driver, *(self.tsvc if case.suite == "tsvc" else []),
-            *(_rename(case, plain, program.symbols[name], "--set-section-alignment=.text=4096")
+            *(self._rename(case, plain, program.symbols[name],
+                           "--set-section-alignment=.text=4096")
               for name, plain in objects.items())])
         return program
 
-    def build_sweep(self, case: Case, level: str, flags: tuple[str, ...]) -> Program:
+    def build_sweep(self, case: Case, level: str) -> Program:
         """Compiles for driver/sweep.c, with GCC and the plugin alone; `layout` links."""
-        return self._compile_all(case, level, flags, self.contenders[:2])[0]
+        return self._compile_all(case, level, self.contenders[:2])[0]
 
     def layout(self, program: Program, number: int) -> Path:
         """Links several copies of both versions, at offsets that depend on the number."""
@@ -154,8 +172,8 @@ class Builder:
         for name in (BASE, PLUGIN):
             for i in range(PLACEMENTS):
                 objects += [self.paddings[number * PLACEMENTS + i],
-                            _rename(program.case, program.path.with_name(f"{name}.o"),
-                                    f"lo_{name}{i}")]
+                            self._rename(program.case, program.path.with_name(f"{name}.o"),
+                                         f"lo_{name}{i}")]
         return self._link(program.case, program.path.with_name(f"sweep{number}"), objects)
 
     def compile_seconds(self, case: Case, contender: Contender, flags: tuple[str, ...]) -> float:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from . import sweep_catalog
 from .cases import HERE, Case, harness_of
 from .contenders import PLUGIN
-from .levels import LEVELS, is_exact
+from .levels import is_exact
 from .measure import SLOWER
 from .programs import LAYOUTS, Builder, Program
 from .progress import progress
@@ -77,8 +77,9 @@ def _run(outcome: Outcome, executable: Path, shapes: list[Shape]) -> None:
     """A shape keeps the better of its ratios. After a crash, a new process takes the rest."""
     while shapes:
         done = subprocess.run(
-            [str(executable), "exact" if is_exact(outcome.level) else "close", str(SLOWER),
-             str(MARGIN_SECONDS)], text=True, stdout=subprocess.PIPE,
+            [*outcome.program.emulator, str(executable),
+             "exact" if is_exact(outcome.level) else "close", str(SLOWER), str(MARGIN_SECONDS)],
+            text=True, stdout=subprocess.PIPE,
             input="".join(" ".join(map(str, shape)) + "\n" for shape in shapes))
         answers = done.stdout.splitlines()
         for shape, answer in zip(shapes, answers):
@@ -96,7 +97,7 @@ def _run(outcome: Outcome, executable: Path, shapes: list[Shape]) -> None:
 
 
 def _build(builder: Builder, sweep: Sweep, level: str) -> Outcome:
-    outcome = Outcome(sweep, level, builder.build_sweep(sweep.case, level, LEVELS[level]))
+    outcome = Outcome(sweep, level, builder.build_sweep(sweep.case, level))
     if problem := outcome.program.problems.get(PLUGIN):
         outcome.problems[()] = problem
     elif not outcome.program.unchanged:
@@ -112,7 +113,7 @@ def run_sweeps(builder: Builder, jobs: list[tuple[Sweep, str]]) -> list[Outcome]
                                  len(jobs)))
     pending = [(outcome, outcome.sweep.shapes) for outcome in outcomes
                if not outcome.problems and not outcome.program.unchanged]
-    for layout in range(LAYOUTS):
+    for layout in range(1 if builder.emulator else LAYOUTS):
         if not pending:
             break
         title = "Measuring again" if layout else "Measuring"

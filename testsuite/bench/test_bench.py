@@ -1,5 +1,6 @@
 """The benchmark passes equal results, and fails when a stand-in compiler miscompiles."""
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -24,7 +25,7 @@ def bench(kernel, edit="", options="--suites nests --sizes in-cache --levels O2"
         done = subprocess.run(
             [sys.executable, "-m", "testsuite.bench", "--cc", compiler, "--build", directory,
              "--plugin", os.environ.get("LOOPOPT_PLUGIN", "loopopt.so"), "--kernels", kernel,
-             *f"{options} --peers none --rounds 1".split()],
+             *shlex.split(f"{options} --peers none --rounds 1")],
             cwd=ROOT, text=True, capture_output=True)
         return done.returncode, done.stdout + done.stderr
 
@@ -58,6 +59,17 @@ class Bench(unittest.TestCase):
 
     def test_a_crash_fails(self):
         self.expect(bench("matvec", "s/y.i. = sum/__builtin_abort()/"), 1, "by loopopt: crashed")
+
+    def test_an_emulator_runs_the_programs(self):
+        for suite in ("nests --sizes in-cache", "shapes --shapes 40x50"):
+            outcome = bench("matvec", 's/y.i. = sum/& + !!getenv("ODD")/; '
+                            "s/^void/char *getenv(const char *); &/",
+                            f"--suites {suite} --levels O2-sse2 --emulator 'env ODD=1'")
+            self.expect(outcome, 1, "array 1 differs")
+
+    def test_an_emulator_that_does_not_work_is_named(self):
+        outcome = bench("matvec", options="--suites nests --emulator no-such-emulator")
+        self.expect(outcome, 2, "(see --emulator): no-such-emulator: No such file")
 
     def test_an_unknown_kernel_is_named(self):
         self.expect(bench("matvex"), 2, "matches 'matvex'")
