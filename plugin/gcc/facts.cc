@@ -66,6 +66,7 @@ lo_op operation_of(tree_code code) {
                                                       {UNLE_EXPR, LO_OP_LE},
                                                       {UNGT_EXPR, LO_OP_GT},
                                                       {UNGE_EXPR, LO_OP_GE},
+                                                      {VIEW_CONVERT_EXPR, LO_OP_BITS},
                                                       {COND_EXPR, LO_OP_SELECT}};
   for (auto [known, op] : table)
     if (known == code)

@@ -19,8 +19,6 @@ const lo_region *copier::run(unsigned transforms, lo_reason *reason) {
   region->transforms = transforms;
   if (order_loop(root, -1, 0) && allows(LO_TRANSFORM_UNSWITCH))
     fail(find_barred_blocks(order, transforms, barred));
-  if (!barred.is_empty())
-    fail(LO_REASON_CALL); // the lifter cannot yet keep out of them
   if (!failure)
     copy_blocks();
   if (errno_set && !errno_aliases.empty())

@@ -61,17 +61,14 @@ bool continues_extremum(gcall *call) {
   return false;
 }
 
-// The type of CALL's result, or a word if no more of an integer is used.
-tree used_type(gcall *call) {
-  tree result = gimple_call_lhs(call);
-  std::vector<gimple *> users = users_of(result);
-  bool narrowed = std::all_of(users.begin(), users.end(), [](gimple *user) {
-    return is_gimple_assign(user) && CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(user)) &&
-           TYPE_PRECISION(TREE_TYPE(gimple_assign_lhs(user))) <= WORD_BITS;
-  });
-  return narrowed && INTEGRAL_TYPE_P(TREE_TYPE(result))
-             ? build_nonstandard_integer_type(WORD_BITS, false)
-             : TREE_TYPE(result);
+// Whether no more than the low BITS of CALL's result are used.
+bool is_narrowed(gcall *call, int bits) {
+  std::vector<gimple *> users = users_of(gimple_call_lhs(call));
+  return gives_integer(function_of(call)) &&
+         std::all_of(users.begin(), users.end(), [&](gimple *user) {
+           return is_gimple_assign(user) && CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(user)) &&
+                  TYPE_PRECISION(TREE_TYPE(gimple_assign_lhs(user))) <= bits;
+         });
 }
 
 bool takes_part(gimple *statement) {
@@ -84,8 +81,9 @@ bool takes_part(gimple *statement) {
 // Writes arithmetic on one type of real and on its bits.
 class copier::formula {
 public:
-  formula(copier &c, tree real)
-      : c(c), real(real), width(TYPE_PRECISION(real)),
+  // With IS_SHORT, few bits of an integer result are used, so large arguments are unusual.
+  formula(copier &c, tree real, bool is_short)
+      : c(c), real(real), is_short(is_short), width(TYPE_PRECISION(real)),
         fraction_bits(REAL_MODE_FORMAT(TYPE_MODE(real))->p - 1),
         word(build_nonstandard_integer_type(width, true)) {}
 
@@ -126,6 +124,7 @@ public:
 private:
   copier &c;
   tree real;
+  bool is_short;
   int width, fraction_bits;
   tree word;
 
@@ -176,7 +175,7 @@ private:
 
   // A float goes by way of a word.  A double must stay in the result's range when it is rounded.
   int integer_limit(tree result) {
-    if (width == WORD_BITS)
+    if (width == WORD_BITS && !is_short)
       return power(WORD_BITS - 1);
     return power(std::min(fraction_bits, int(TYPE_PRECISION(result)) - 2));
   }
@@ -188,8 +187,10 @@ private:
   }
 
   int rounded_by_mode(int x) {
-    int shifter = choose(test(LT_EXPR, magnitude(x), power(fraction_bits)),
-                         from_bits(shifter_for(x)), c.constant(build_zero_cst(real)));
+    int shifter = from_bits(shifter_for(x));
+    if (!is_short)
+      shifter = choose(test(LT_EXPR, magnitude(x), power(fraction_bits)), shifter,
+                       c.constant(build_zero_cst(real)));
     return on_reals(MINUS_EXPR, on_reals(PLUS_EXPR, x, shifter), shifter);
   }
 
@@ -269,10 +270,11 @@ int copier::inline_call(gcall *call) {
   branches++;
   region->applied |= LO_TRANSFORM_BIT(INLINE_MATH);
   math function = function_of(call);
-  tree type = used_type(call);
+  tree type = is_narrowed(call, WORD_BITS) ? build_nonstandard_integer_type(WORD_BITS, false)
+                                           : TREE_TYPE(gimple_call_lhs(call));
   int x = operand_of(gimple_call_arg(call, 0)),
       y = operand_of(gimple_call_arg(call, gimple_call_num_args(call) - 1));
-  formula writer(*this, type_at(x));
+  formula writer(*this, type_at(x), is_narrowed(call, WORD_BITS / 2));
   outlet usual = leave_if(writer.is_usual(function, x, y, type));
   int called = copy_call(call, type), call_block = block;
   value_at(called).rare = value_at(called).ours = true;
