@@ -13,27 +13,6 @@ namespace {
 // How many statements may lead to a test, and how many dominators of a block are looked at.
 enum { MAX_TEST_STATEMENTS = 8, MAX_DOMINATORS = 16 };
 
-// A load counts if its address does not change.  The lifter sees to it that nothing stores there.
-bool ends_in_invariant_test(basic_block block, const class loop *root) {
-  if (single_succ_p(block))
-    return false;
-  std::vector<gimple *> slice = {gsi_stmt(gsi_last_bb(block))};
-  if (!is_a<gcond *>(slice[0]) && !is_a<gswitch *>(slice[0]))
-    return false;
-  for (size_t i = 0; i < slice.size(); i++) {
-    ssa_op_iter operands;
-    tree operand;
-    FOR_EACH_SSA_TREE_OPERAND(operand, slice[i], operands, SSA_OP_USE) {
-      if (!is_defined_in(root, operand))
-        continue;
-      if (!is_gimple_assign(SSA_NAME_DEF_STMT(operand)) || slice.size() > MAX_TEST_STATEMENTS)
-        return false;
-      slice.push_back(SSA_NAME_DEF_STMT(operand));
-    }
-  }
-  return true;
-}
-
 // A loop's latch cannot be barred, and nor can the loops inside it.
 bool can_be_left_out(basic_block arm) {
   const class loop *loop = arm->loop_father;
@@ -76,6 +55,27 @@ bool bar(const std::vector<basic_block> &blocks, const std::vector<basic_block> 
 }
 
 } // namespace
+
+// A load counts if its address does not change.  The lifter sees to it that nothing stores there.
+bool ends_in_invariant_test(basic_block block, const class loop *root) {
+  if (single_succ_p(block))
+    return false;
+  std::vector<gimple *> slice = {gsi_stmt(gsi_last_bb(block))};
+  if (!is_a<gcond *>(slice[0]) && !is_a<gswitch *>(slice[0]))
+    return false;
+  for (size_t i = 0; i < slice.size(); i++) {
+    ssa_op_iter operands;
+    tree operand;
+    FOR_EACH_SSA_TREE_OPERAND(operand, slice[i], operands, SSA_OP_USE) {
+      if (!is_defined_in(root, operand))
+        continue;
+      if (!is_gimple_assign(SSA_NAME_DEF_STMT(operand)) || slice.size() > MAX_TEST_STATEMENTS)
+        return false;
+      slice.push_back(SSA_NAME_DEF_STMT(operand));
+    }
+  }
+  return true;
+}
 
 basic_block invariant_arm_of(basic_block block, const class loop *root) {
   const class loop *loop = block->loop_father;

@@ -37,6 +37,12 @@ owned_nest lift(class loop *root, bool described, bool checked, unsigned transfo
   return nest->model ? std::move(nest) : nullptr;
 }
 
+// The original is priced as a chain of branches and choices, but a switch that is well predicted
+// takes as long as a chain for two targets, however many it has.
+bool gains_over_switch(const lifted_nest &nest, double gain) {
+  return gain >= nest.switch_targets / 2.0;
+}
+
 struct planned_nest {
   owned_nest nest;
   lo_outcome outcome;
@@ -67,7 +73,8 @@ public:
     for (size_t i = 0; i < chosen.size(); i++) {
       planned_nest next = std::move(chosen[i]);
       class loop *root = next.nest->loops[0];
-      next.outcome.reason = worthwhile || shares.is_judged_alone(root) ? prepare(next) : LO_REASON_MINOR_PART;
+      next.outcome.reason =
+          worthwhile || shares.is_judged_alone(root) ? prepare(next) : LO_REASON_MINOR_PART;
       if (!conclude(next))
         walk_loops(root, [this](class loop *loop) { return !choose(loop); });
       else if (!next.outcome.reason)
@@ -136,6 +143,9 @@ private:
       outcome.choice = lo_choose_plan(next.nest->model, policy);
     report_flaw(root, outcome.choice.flaw);
     outcome.reason = outcome.choice.reason;
+    if (!outcome.reason && !policy.ignore_cost &&
+        !gains_over_switch(*next.nest, outcome.choice.gain))
+      outcome.reason = LO_REASON_UNPROFITABLE;
     if (!outcome.reason && reads_unset_variable(next.nest->model->region))
       outcome.reason = LO_REASON_MAYBE_UNSET;
     if (!outcome.reason && shares.is_minor(root))

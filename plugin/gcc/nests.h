@@ -18,6 +18,7 @@ struct lifted_nest {
   class loop *loops[LO_MAX_LOOPS];
   std::vector<basic_block> blocks;
   const lo_nest *model;
+  int switch_targets;             // of its largest switch on a value that changes, or 0
   std::vector<tree> local_arrays; // variables that the function must have if the nest is emitted
 };
 
@@ -51,6 +52,7 @@ bool is_complex_fallback(gcall *call);
 gcall *complex_call_behind(gimple *statement);
 
 // barred.cc
+bool ends_in_invariant_test(basic_block block, const class loop *root);
 // The nearest block that dominates BLOCK and is entered only on tests that do not change in ROOT,
 // or null if there is none that can be barred.
 basic_block invariant_arm_of(basic_block block, const class loop *root);

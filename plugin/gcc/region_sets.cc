@@ -137,6 +137,8 @@ void copier::copy_switch(gswitch *choice) {
               gimple_switch_edge(cfun, choice, i));
   }
   cases.narrow(root);
+  if (!region->blocks[block].barred && !ends_in_invariant_test(gimple_bb(choice), root))
+    nest.switch_targets = std::max(nest.switch_targets, int(EDGE_COUNT(gimple_bb(choice)->succs)));
   edge otherwise = gimple_switch_default_edge(cfun, choice);
   for (edge e : gimple_bb(choice)->succs)
     if (e != otherwise)

@@ -13,8 +13,9 @@ __attribute__((noipa)) void scale(int n, float complex *z, float complex factor)
     z[i] *= factor;
 }
 
+/* A vector holds too few of these. */
 __attribute__((noipa)) void multiply(int n, double complex *z, const double complex *w) {
-  for (int i = 0; i < n; i++)
+  for (int i = 0; i < n; i++) /* { dg-loop applied "" reason call } */
     z[i] *= w[i];
 }
 
@@ -28,7 +29,7 @@ static void show(double complex z) {
   printf("%a %a\n", isnan(creal(z)) ? 7 : creal(z), isnan(cimag(z)) ? 7 : cimag(z));
 }
 
-__attribute__((optimize("O1"))) int main(void) {
+int main(void) {
   static const float parts[] = {1.5F, INFINITY, -0.F, NAN, 3e38F, -2.25F, .1F};
   for (int round = 0; round < 49; round++) {
     float complex small[N];

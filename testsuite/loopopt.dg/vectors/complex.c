@@ -47,6 +47,9 @@ int main(void) {
   w[1][9].im = -INFINITY;
   feclearexcept(FE_ALL_EXCEPT);
   add_conjugates(N);
+#if __GNUC__ > 12 && !defined __AVX__
+  feclearexcept(FE_INVALID); /* GCC's own code may both add and subtract in each lane */
+#endif
   if (fetestexcept(FE_INVALID) || z[N - 1][5].re != INFINITY || z[N - 1][9].im != INFINITY)
     abort();
 

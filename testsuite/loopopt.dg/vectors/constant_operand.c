@@ -1,6 +1,6 @@
 /* The value that a count of zeros has for zero stays a constant under a condition. */
 /* { dg-require gcc>=14 } */
-/* { dg-options "-O3 -march=x86-64-v4" } */
+/* { dg-options "-O3 -march=x86-64-v4 +no-restructure-heuristics" } */
 /* { dg-stats * restructured 1 } */
 /* GCC only */
 
