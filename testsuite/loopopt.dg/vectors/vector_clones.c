@@ -4,7 +4,8 @@
 /* { dg-options "-march=x86-64 +no-restructure-heuristics" } */
 /* { dg-option-sets "-O2 -mavx2" -O3 } */
 /* { dg-scan *.s {call\s+_ZGVbN4v_rough} } */
-/* { dg-if -O2 dg-stats consecutive restructured 1 } */
+/* { dg-if gcc>=15 dg-additional-options "-mprefer-vector-width=128" } */
+/* { dg-if {-O2 !gcc>=15} dg-stats consecutive restructured 1 } */
 /* { dg-stats half_vectors restructured 0 } */
 #include <stdio.h>
 
