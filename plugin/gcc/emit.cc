@@ -45,7 +45,8 @@ void expose(tree address) {
 class caller {
 public:
   caller(const lifted_nest &nest, const lo_code &code, bool count_versions)
-      : root(nest.loops[0]), body(nest.blocks), code(code), count_versions(count_versions) {}
+      : root(nest.loops[0]), body(nest.blocks), errno_suspects(nest.errno_suspects), code(code),
+        count_versions(count_versions) {}
 
   guarded_call run() {
     kernel_function kernel = make_kernel_function(code, location_of(root));
@@ -76,6 +77,8 @@ public:
     t.here = location_of(root);
     if (!rare)
       require(t, boolean_true_node, true);
+    if (!errno_suspects.empty())
+      require(t, test_apart_from_errno(t, errno_suspects), true);
     std::vector<tree> outputs = call_kernel(t, kernel);
     leave_original(t);
     rejoin(t, outputs);
@@ -85,6 +88,7 @@ public:
 private:
   class loop *root;
   std::vector<basic_block> body;
+  std::vector<tree> errno_suspects;
   const lo_code &code;
   bool count_versions;
   basic_block original = nullptr;

@@ -18,8 +18,9 @@ struct lifted_nest {
   class loop *loops[LO_MAX_LOOPS];
   std::vector<basic_block> blocks;
   const lo_nest *model;
-  int switch_targets;             // of its largest switch on a value that changes, or 0
-  std::vector<tree> local_arrays; // variables that the function must have if the nest is emitted
+  int switch_targets;               // of its largest switch on a value that changes, or 0
+  std::vector<tree> local_arrays;   // variables that the function must have if the nest is emitted
+  std::vector<tree> errno_suspects; // pointers that must not lead to errno
 };
 
 // screen.cc: what stands in the way in each loop of FN or in a loop inside it, by loop number.
@@ -66,6 +67,14 @@ bool allocates_local_array(gimple *statement);
 tree make_local_array(gcall *allocation);
 // Whether STATEMENT can be left out once that is so.
 bool is_needless_for_local_array(gimple *statement);
+
+// errno.cc
+class builder;
+// The pointers from outside ROOT that REFERENCES are reached through.  False if there is no
+// telling.
+bool find_errno_suspects(const class loop *root, const std::vector<tree> &references,
+                         std::vector<tree> &suspects);
+tree test_apart_from_errno(const builder &b, const std::vector<tree> &suspects);
 
 // target.cc
 lo_target describe_target();

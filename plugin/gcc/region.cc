@@ -21,7 +21,8 @@ const lo_region *copier::run(unsigned transforms, lo_reason *reason) {
     fail(find_barred_blocks(order, transforms, barred));
   if (!failure)
     copy_blocks();
-  if (errno_set && !errno_aliases.empty())
+  if (errno_set && !errno_aliases.empty() &&
+      !find_errno_suspects(root, errno_aliases, nest.errno_suspects))
     fail(LO_REASON_MATH_ERRNO);
   *reason = failure;
   return failure ? nullptr : region;

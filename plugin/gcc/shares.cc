@@ -17,7 +17,8 @@ bool gains_enough(double saved, double whole) {
   return (whole - saved) * LO_LEAST_GAIN <= whole;
 }
 
-// A loop with no test at its end, as in a parser, says nothing of the loops that it happens to hold.
+// A loop with no test at its end, as in a parser, says nothing of the loops that it happens to
+// hold.
 bool is_part_of_nest(const class loop *loop) {
   return loop->inner || (loop_depth(loop) > 1 && counted_exit(loop_outer(loop)));
 }
@@ -53,7 +54,8 @@ bool time_shares::is_judged_alone(const class loop *root) const {
 
 // Too light to matter even if the heaviest loop were the only other one.
 bool time_shares::is_minor(const class loop *root) const {
-  return !is_judged_alone(root) && !gains_enough(nests[root->num], nests[root->num] + heaviest_body);
+  return !is_judged_alone(root) &&
+         !gains_enough(nests[root->num], nests[root->num] + heaviest_body);
 }
 
 bool time_shares::is_worth_saving(double share) const {
