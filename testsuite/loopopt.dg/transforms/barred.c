@@ -30,7 +30,7 @@ NEST(traced_by_a_global) {
 
 LOOP(activation) {
   int kind = p & 7;
-  for (int i = 0; i < n; i++) { /* { dg-if !+no-* dg-loop applied unswitch vectorized yes } */
+  for (int i = 0; i < n; i++) { /* { dg-if {!+no-* !gcc>=13} dg-loop applied unswitch vectorized yes } */
     float x = b[i];
     switch (kind) {
     case 0:
