@@ -29,6 +29,8 @@ std::vector<obstacle> screen_loops(function *fn);
 std::vector<obstacle> screen_for_restructuring(function *fn, unsigned transforms);
 // What the copier cannot get round in BLOCK, except by barring it.
 obstacle screen_block_for_restructuring(basic_block block, unsigned transforms);
+// Whether any other way out of LOOP is taken in the first iteration or never.
+bool has_one_real_exit(class loop *loop);
 // The one scalar load or store that STATEMENT makes, or null.
 tree reference_of(gimple *statement);
 

@@ -299,6 +299,9 @@ int copier::copy_assignment(gassign *assign) {
 
 // TYPE is that of the result, or of as much of it as is used.
 int copier::copy_call(gcall *call, tree type) {
+  // In new code, an operation's first operand says whether it is on vectors.
+  if (region->transforms && !gimple_call_num_args(call))
+    fail(LO_REASON_CALL);
   std::vector<int> args;
   bool real = FLOAT_TYPE_P(type);
   for (unsigned i = 0; i < gimple_call_num_args(call); i++) {

@@ -158,10 +158,8 @@ bool is_invariant_exit(const class loop *loop, edge exit) {
 }
 
 obstacle screen_exits(class loop *loop) {
-  auto_vec<edge> exits = get_loop_exit_edges(loop);
   edge counted = counted_exit(loop);
-  auto is_harmless = [&](edge exit) { return exit == counted || is_invariant_exit(loop, exit); };
-  if (!counted || !std::all_of(exits.begin(), exits.end(), is_harmless))
+  if (!has_one_real_exit(loop))
     return explain_exits(loop);
   // GCC makes a nest out of one loop that has two ways back to its start.
   class loop *inner = counted->src->loop_father;
@@ -190,6 +188,13 @@ template <typename Screen> std::vector<obstacle> screen_each_loop(function *fn, 
 }
 
 } // namespace
+
+bool has_one_real_exit(class loop *loop) {
+  auto_vec<edge> exits = get_loop_exit_edges(loop);
+  edge counted = counted_exit(loop);
+  auto is_harmless = [&](edge exit) { return exit == counted || is_invariant_exit(loop, exit); };
+  return counted && std::all_of(exits.begin(), exits.end(), is_harmless);
+}
 
 tree reference_of(gimple *statement) {
   if (!gimple_assign_single_p(statement) || gimple_clobber_p(statement))

@@ -17,10 +17,10 @@ bool gains_enough(double saved, double whole) {
   return (whole - saved) * LO_LEAST_GAIN <= whole;
 }
 
-// A loop with no test at its end, as in a parser, says nothing of the loops that it happens to
+// A loop with many ways out, as in a parser, says nothing of the loops that it happens to
 // hold.
 bool is_part_of_nest(const class loop *loop) {
-  return loop->inner || (loop_depth(loop) > 1 && counted_exit(loop_outer(loop)));
+  return loop->inner || (loop_depth(loop) > 1 && has_one_real_exit(loop_outer(loop)));
 }
 
 } // namespace
