@@ -123,17 +123,22 @@ LOOP(illegal_index_is_carried) {
 #define CASE(k)            \
   case k:                  \
     y = (T)(y * k + b[i]); \
-    break;
+    break
 
 LOOP(too_many_targets) {
   for (int i = 0; i < n; i++) { /* { dg-loop reason switch } */
     T y = c[i];
     switch (b[i]) {
-      CASE(2)
-      CASE(3)
-      CASE(5)
-      CASE(7)
-      CASE(11) CASE(13) CASE(17) CASE(19) CASE(23) CASE(29)
+      CASE(2);
+      CASE(3);
+      CASE(5);
+      CASE(7);
+      CASE(11);
+      CASE(13);
+      CASE(17);
+      CASE(19);
+      CASE(23);
+      CASE(29);
     }
     a[i] = y;
   }
