@@ -30,7 +30,7 @@
      WIDEN     half CONSTANT (0 or 1) of the lanes of args[0], converted to twice their size
      NARROW    the lanes of args[0] and then of args[1], converted to half their size
      TO_MASK   the mask of args[0], whose lanes are all ones or zero
-     LANE_SET  a u64 with bit N set if lane N of the mask args[0] is true; on x86 only
+     LANE_SET  a u64 with bit N set if lane N of the mask args[0] is true
      ANY, ALL  whether some lane, or every lane, of the mask args[0] is true
    WIDEN and NARROW convert between integers, between reals, or between an integer of four bytes
    and a real of eight.  BUILD, EXTRACT, SHUFFLE, WIDEN and NARROW do not work on masks. */

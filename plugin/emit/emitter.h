@@ -25,6 +25,10 @@ typedef struct lo_register_facts {
   const int *vectors, *lanes;
 } lo_register_facts;
 
+typedef struct lo_spill_buffer {
+  int slot, bytes, pointer;
+} lo_spill_buffer;
+
 /* An operation goes into OUTSIDE unless an operand varies, which hoists invariants as a matter of
    course.  Equal operations are made once, as long as the first is in scope. */
 typedef struct lo_emitter {
@@ -43,6 +47,8 @@ typedef struct lo_emitter {
   int first_wide;          /* no earlier register is one of its wide ones */
   const lo_type **vector_types;
   int vector_type_count;
+  lo_spill_buffer *spill_buffers;
+  int spill_buffer_count;
   bool failed;
 } lo_emitter;
 

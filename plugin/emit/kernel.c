@@ -112,7 +112,7 @@ static void start_iteration(lo_writer *w) {
 static void emit_iteration(lo_writer *w, const lo_run *runs, int count) {
   start_iteration(w);
   for (int r = 0; r < count; r++)
-    lo_emit_nodes(w, &runs[r], NULL);
+    lo_emit_run(w, &runs[r]);
   if (w->e->failed)
     return;
   lo_store_deferred(w);

@@ -136,13 +136,19 @@ static void store(lo_writer *w, int at, lo_request request, int value) {
     when = -1;
   }
   write_place(w, place, &request, value);
+  lo_note_store(w, at, when, value);
+}
+
+void lo_note_store(lo_writer *w, int at, int when, int value) {
+  lo_emitter *e = w->e;
+  lo_place *place = &w->places.items[at];
   /* Vectors keep only the dependences that a load has under its own condition. */
   for (int other = 0; other < w->places.count; other++)
     if (conflict(w, at, other) >=
         (w->places.items[other].speculated ? LO_CONFLICT_CARRIED : LO_CONFLICT_SAME_ITERATION))
       w->places.items[other].value = -1;
   /* What is known where the store does not happen is still good. */
-  bool known = when >= 0 && place->value >= 0 && place->value_when < 0 &&
+  bool known = when >= 0 && value >= 0 && place->value >= 0 && place->value_when < 0 &&
                lo_is_alone(&w->places, at, LO_CONFLICT_GUARDED, true);
   place->value = known ? lo_wide_select(e, when, value, place->value) : value;
   place->value_when = known ? -1 : when;
@@ -236,8 +242,19 @@ static int operate(lo_writer *w, const lo_statement *statement, const lo_node *n
   return result;
 }
 
-static int emit_node(lo_writer *w, const lo_run *run, int n, const int *registers,
-                     lo_spread spread) {
+/* What is hoisted out of the loop leaves the test of its condition behind. */
+static bool stays_in_loop(const lo_emitter *e, const lo_instruction *instruction) {
+  for (int i = 0; i < LO_MAX_OPERANDS && instruction->args[i] >= 0; i++) {
+    const lo_register_facts *facts = &e->facts[instruction->args[i]];
+    const int *parts = facts->vectors ? facts->vectors : facts->lanes;
+    if (parts ? e->facts[parts[0]].varies : facts->varies)
+      return true;
+  }
+  return false;
+}
+
+static int emit_node(lo_writer *w, const lo_run *run, int n, const int *registers, lo_spread spread,
+                     const bool *holds) {
   lo_emitter *e = w->e;
   const lo_node *node = &run->statement->nodes[n];
   if (node->op == LO_OP_NONE)
@@ -246,6 +263,9 @@ static int emit_node(lo_writer *w, const lo_run *run, int n, const int *register
   for (int i = 0; i < LO_MAX_OPERANDS; i++)
     instruction.args[i] = node->args[i] < 0 ? -1 : registers[node->args[i]];
   int when = node->when < 0 ? -1 : registers[node->when], at = run->places[n];
+  if (when >= 0 && holds && holds[node->when] &&
+      (at >= 0 ? w->places.items[at].moves : stays_in_loop(e, &instruction)))
+    when = -1;
   lo_request request = {at < 0 ? NULL : &w->places.items[at], node, instruction.args[0], when,
                         spread == LO_SPREAD_LANES};
   switch (node->op) {
@@ -265,13 +285,18 @@ static int emit_node(lo_writer *w, const lo_run *run, int n, const int *register
   }
 }
 
-const int *lo_emit_nodes(lo_writer *w, const lo_run *run, const bool *wanted) {
+void lo_emit_more(lo_writer *w, const lo_run *run, int *registers, const bool *wanted,
+                  const bool *holds) {
   lo_emitter *e = w->e;
   const lo_spread *spreads =
       e->lanes ? lo_find_spreads(e->nest, run->statement, w->kernel->loop) : NULL;
-  int *registers = LO_NEW(e->arena, int, run->statement->node_count);
   for (int n = 0; n < run->statement->node_count && !e->failed; n++)
     if (!wanted || wanted[n])
-      registers[n] = emit_node(w, run, n, registers, spreads ? spreads[n] : LO_SPREAD_NONE);
+      registers[n] = emit_node(w, run, n, registers, spreads ? spreads[n] : LO_SPREAD_NONE, holds);
+}
+
+int *lo_emit_nodes(lo_writer *w, const lo_run *run, const bool *wanted) {
+  int *registers = LO_NEW(w->e->arena, int, run->statement->node_count);
+  lo_emit_more(w, run, registers, wanted, NULL);
   return registers;
 }

@@ -48,11 +48,52 @@ static const int *load_consecutive(lo_writer *w, const lo_request *request, int 
   return vectors;
 }
 
+/* The lanes that are not wanted load the first that is, which takes no branch. */
+static int load_some_lanes(lo_writer *w, const lo_request *request) {
+  lo_emitter *e = w->e;
+  const lo_type *type = request->node->type;
+  int set = lo_lane_set(e, request->when, 0), first = lo_binary(e, LO_OP_LOWEST, set, -1);
+  const lo_type *word = e->code.registers[set].type;
+  int zero = lo_constant(e, word, 0), *lanes = LO_NEW(e->arena, int, e->lanes);
+  for (int lane = 0; lane < e->lanes; lane++) {
+    int bit = lo_binary(e, LO_OP_AND, set, lo_constant(e, word, (int64_t)(UINT64_C(1) << lane)));
+    int chosen = lo_select(e, lo_binary(e, LO_OP_NE, bit, zero), lo_constant(e, word, lane), first);
+    lo_instruction load = lo_access_in_lane(w, request, LO_OP_LOAD, 0);
+    load.args[0] = lo_add_elements(e, load.args[0], chosen, type->size);
+    lanes[lane] = lo_append(e, w->body, load, type);
+  }
+  return lo_of_lanes(e, type, lanes);
+}
+
+/* A conditional load of consecutive elements, where the target has no instruction for that. */
+static const int *load_without_masks(lo_writer *w, const lo_request *request) {
+  lo_emitter *e = w->e;
+  const lo_type *type = request->node->type;
+  lo_request whole = *request;
+  whole.when = -1;
+  if (!lo_has_masks(e, request->when) || e->lanes > LO_SET_LANES || type->kind == LO_TYPE_BOOLEAN ||
+      direction_of(w, &whole) != 1)
+    return NULL;
+  const int *result = lo_wide_variable(e, w->body, lo_constant(e, type, 0));
+  lo_scope_mark any = lo_open_inner_if(e, lo_any_lane(e, request->when), LO_EVEN);
+  int all = lo_all_lanes(e, request->when);
+  lo_scope_mark branch = lo_open_inner_if(e, all, LO_EVEN);
+  lo_wide_assign(e, w->body, result, lo_of_vectors(e, type, load_consecutive(w, &whole, 1)));
+  lo_close_inner_if(e, branch);
+  branch = lo_open_inner_if(e, lo_binary(e, LO_OP_NOT, all, -1), LO_EVEN);
+  lo_wide_assign(e, w->body, result, load_some_lanes(w, request));
+  lo_close_inner_if(e, branch);
+  lo_close_inner_if(e, any);
+  return lo_vectors(e, lo_wide_value_of(e, w->body, result, type));
+}
+
 int lo_load_wide(lo_writer *w, const lo_request *request) {
   lo_emitter *e = w->e;
   const lo_type *type = request->node->type;
   int direction = request->by_lanes ? 0 : direction_of(w, request);
   const int *vectors = direction ? load_consecutive(w, request, direction) : NULL;
+  if (!vectors && !request->by_lanes)
+    vectors = load_without_masks(w, request);
   if (!vectors && !request->by_lanes && request->when < 0 && lo_fills_vectors(e, type))
     vectors = lo_load_interleaved(w, request);
   if (vectors && type->kind == LO_TYPE_BOOLEAN) {
@@ -74,8 +115,8 @@ static int test_lanes(lo_emitter *e, lo_op op, int mask) {
   return lo_pure(e, lo_instruction_of(op, mask, -1), e->nest->region->boolean_type);
 }
 
-/* Where a condition nearly always or never holds, the scalar loop's branch is free, and a masked
-   store may take longer than the iterations that it replaces. */
+/* Even if the lanes of a statement are mixed, those of one vector may not be, and a masked store
+   may take longer than the iterations that it replaces. */
 static void store_with_short_cuts(lo_writer *w, lo_instruction store) {
   lo_emitter *e = w->e;
   lo_scope_mark any = lo_open_inner_if(e, test_lanes(e, LO_OP_ANY, store.args[2]), LO_EVEN);
@@ -104,7 +145,7 @@ void lo_store_wide(lo_writer *w, const lo_request *request, int value) {
   for (int v = 0; v < lo_vector_count(e, vector); v++) {
     lo_instruction store = vector_access(w, request, LO_OP_STORE, v, direction);
     store.args[1] = in_direction(e, vectors[v], direction);
-    if (store.args[2] >= 0 && e->nest->region->target.slow_masks)
+    if (store.args[2] >= 0 && e->nest->region->target.slow_masks && lo_vector_count(e, vector) > 1)
       store_with_short_cuts(w, store);
     else
       lo_append_if(e, w->body, uniform_condition(e, request), store, NULL);

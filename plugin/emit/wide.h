@@ -15,6 +15,10 @@ static inline bool lo_is_wide(const lo_emitter *e, int reg) {
   return reg >= 0 && (e->facts[reg].vectors || e->facts[reg].lanes);
 }
 
+static inline bool lo_has_masks(const lo_emitter *e, int truth) {
+  return truth >= 0 && e->facts[truth].vectors;
+}
+
 /* wide.c */
 /* Whether values of TYPE can be held in the loop's vectors. */
 bool lo_fills_vectors(const lo_emitter *e, const lo_type *type);
@@ -44,6 +48,21 @@ int lo_wide_value_of(lo_emitter *e, lo_stream *stream, const int *variables, con
 void lo_wide_assign(lo_emitter *e, lo_stream *stream, const int *variables, int value);
 /* Whether some lane of the truth value is true. */
 int lo_any_lane(lo_emitter *e, int value);
+
+/* lanes.c.  A truth value must have masks. */
+enum { LO_SET_LANES = 64 };
+int lo_all_lanes(lo_emitter *e, int value);
+/* A u64 with a bit for each of LO_SET_LANES lanes from FIRST on. */
+int lo_lane_set(lo_emitter *e, int value, int first);
+/* A wide value of TYPE in a buffer, until another is put in the same SLOT. */
+typedef struct lo_spill {
+  const lo_type *type, *element;
+  int pointer;
+} lo_spill;
+lo_spill lo_spill_lanes(lo_emitter *e, int value, int slot);
+/* LANE and COUNT are registers. */
+int lo_spilled_lane(lo_emitter *e, lo_spill spill, int lane);
+int lo_add_elements(lo_emitter *e, int pointer, int count, int size);
 
 /* widen.c */
 /* An operation with no effect but its result, which is wide if an operand is. */

@@ -48,7 +48,15 @@ void lo_forget_places(lo_writer *w);
 /* What PLACE holds before the loop. */
 int lo_read_fixed_place(lo_writer *w, const lo_place *place);
 /* The WANTED nodes of RUN, or with NULL all.  Returns the register of each. */
-const int *lo_emit_nodes(lo_writer *w, const lo_run *run, const bool *wanted);
+int *lo_emit_nodes(lo_writer *w, const lo_run *run, const bool *wanted);
+/* Further ones.  HOLDS is NULL, or marks those that are known to be true in all lanes. */
+void lo_emit_more(lo_writer *w, const lo_run *run, int *registers, const bool *wanted,
+                  const bool *holds);
+/* Place AT has been given VALUE (-1 if that is not at hand) where WHEN holds. */
+void lo_note_store(lo_writer *w, int at, int when, int value);
+
+/* guarded.c */
+void lo_emit_run(lo_writer *w, const lo_run *run);
 
 /* selection.c */
 typedef struct lo_winners {

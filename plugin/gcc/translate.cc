@@ -292,6 +292,13 @@ tree translator::operation(const lo_instruction &instruction) {
     args[i] = operand(instruction.args[i]);
   if (op == CALL_EXPR || instruction.op == LO_OP_CALL)
     return repeat_call(instruction);
+  if (instruction.op == LO_OP_LOWEST) {
+    gcall *count = gimple_build_call(builtin_decl_explicit(BUILT_IN_CTZLL), 1,
+                                     converted(long_long_unsigned_type_node, args[0]));
+    gimple_call_set_lhs(count, make_ssa_name(integer_type_node));
+    append(count);
+    return converted(type, gimple_call_lhs(count));
+  }
   if (op == VIEW_CONVERT_EXPR)
     return viewed(type, args[0]);
   if (op == COND_EXPR && TREE_CODE(args[0]) == INTEGER_CST)

@@ -23,12 +23,23 @@ public:
 
 // vectors.cc
 tree tree_type(const lo_type *type);
+unsigned lanes_of(tree type);
+// The vector of unsigned integers that has the same lanes.
+tree bits_type(tree vector);
+bool is_bit_mask(tree mask);
+tree lane_of(const builder &b, tree vector, int64_t lane);
 // INSTRUCTION, which is no load or store and whose result or first operand is a vector.  CODE is
 // the operation of its scalar form, if it has one.  Integer vectors may have either sign.
 tree vector_operation(const builder &b, const lo_code &code, const lo_instruction &instruction,
                       tree_code scalar_code, const std::vector<tree> &registers);
 // A load, or a store of VALUE if there is one.  REFERENCE is the same access without MASK.
 tree masked_access(const builder &b, tree reference, tree mask, tree value);
+
+// masks.cc
+// An unsigned integer with a bit for each lane.
+tree lane_set(const builder &b, tree mask);
+// Whether MASK differs from all false or, with ALL, equals all true.
+tree test_lanes(const builder &b, tree mask, bool all);
 
 // translate.cc
 class translator : public builder {

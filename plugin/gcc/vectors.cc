@@ -6,20 +6,6 @@
 namespace loopopt {
 namespace {
 
-unsigned lanes_of(tree type) {
-  return TYPE_VECTOR_SUBPARTS(type).to_constant();
-}
-
-tree bits_type(tree vector) {
-  unsigned bits = tree_to_uhwi(TYPE_SIZE(TREE_TYPE(vector)));
-  return build_vector_type(build_nonstandard_integer_type(bits, true), lanes_of(vector));
-}
-
-// With AVX-512 a mask has a bit for each lane; elsewhere it is a vector of all ones and zeros.
-bool is_bit_mask(tree mask) {
-  return !VECTOR_MODE_P(TYPE_MODE(mask));
-}
-
 tree from_elements(const builder &b, tree type, const std::vector<tree> &elements) {
   vec<constructor_elt, va_gc> *list = nullptr;
   bool constant = true;
@@ -31,14 +17,6 @@ tree from_elements(const builder &b, tree type, const std::vector<tree> &element
   }
   return constant ? build_vector_from_ctor(type, list)
                   : b.assigned(type, build_constructor(type, list));
-}
-
-tree lane_of(const builder &b, tree vector, int64_t lane) {
-  tree element = TREE_TYPE(TREE_TYPE(vector)), size = TYPE_SIZE(element);
-  if (TREE_CODE(vector) == VECTOR_CST)
-    return VECTOR_CST_ELT(vector, lane);
-  return b.assigned(element, build3(BIT_FIELD_REF, element, vector, size,
-                                    bitsize_int(lane * tree_to_shwi(size))));
 }
 
 tree shuffle(const builder &b, tree type, tree first, tree second, const int *lanes) {
@@ -70,31 +48,6 @@ tree select(const builder &b, tree type, tree mask, tree yes, tree no) {
   tree others = b.computed(BIT_NOT_EXPR, bits, mask);
   others = b.computed(BIT_AND_EXPR, bits, others, b.viewed(bits, no));
   return b.viewed(type, b.computed(BIT_IOR_EXPR, bits, taken, others));
-}
-
-// Whether MASK differs from all false or, with ALL, equals all true.
-tree test_lanes(const builder &b, tree mask, bool all) {
-  tree type = TREE_TYPE(mask);
-  if (!is_bit_mask(type) && can_branch_on(TYPE_MODE(type))) {
-    mask = all ? b.computed(BIT_NOT_EXPR, type, mask) : mask;
-    return b.computed(all ? EQ_EXPR : NE_EXPR, boolean_type_node, mask, build_zero_cst(type));
-  }
-  tree word, ones;
-  if (is_bit_mask(type)) {
-    tree bits = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), true);
-    ones = build_low_bits_mask(bits, lanes_of(type));
-    word = b.computed(BIT_AND_EXPR, bits, b.viewed(bits, mask), ones);
-  } else {
-    tree words =
-        b.viewed(build_vector_type(uint64_type_node, tree_to_uhwi(TYPE_SIZE(type)) / 64), mask);
-    ones = build_all_ones_cst(uint64_type_node);
-    word = lane_of(b, words, 0);
-    for (unsigned i = 1; i < lanes_of(TREE_TYPE(words)); i++)
-      word = b.computed(all ? BIT_AND_EXPR : BIT_IOR_EXPR, uint64_type_node, word,
-                        lane_of(b, words, i));
-  }
-  return b.computed(all ? EQ_EXPR : NE_EXPR, boolean_type_node, word,
-                    all ? ones : build_zero_cst(TREE_TYPE(word)));
 }
 
 // On x86 a comparison of vectors that should hold quietly for a NaN raises an exception, so the
@@ -176,6 +129,28 @@ tree hidden(const builder &b, tree mask) {
 
 } // namespace
 
+unsigned lanes_of(tree type) {
+  return TYPE_VECTOR_SUBPARTS(type).to_constant();
+}
+
+tree bits_type(tree vector) {
+  unsigned bits = tree_to_uhwi(TYPE_SIZE(TREE_TYPE(vector)));
+  return build_vector_type(build_nonstandard_integer_type(bits, true), lanes_of(vector));
+}
+
+// With AVX-512 a mask has a bit for each lane; elsewhere it is a vector of all ones and zeros.
+bool is_bit_mask(tree mask) {
+  return !VECTOR_MODE_P(TYPE_MODE(mask));
+}
+
+tree lane_of(const builder &b, tree vector, int64_t lane) {
+  tree element = TREE_TYPE(TREE_TYPE(vector)), size = TYPE_SIZE(element);
+  if (TREE_CODE(vector) == VECTOR_CST)
+    return VECTOR_CST_ELT(vector, lane);
+  return b.assigned(element, build3(BIT_FIELD_REF, element, vector, size,
+                                    bitsize_int(lane * tree_to_shwi(size))));
+}
+
 tree tree_type(const lo_type *type) {
   if (!type->lanes)
     return static_cast<tree>(type->handle);
@@ -216,6 +191,8 @@ tree vector_operation(const builder &b, const lo_code &code, const lo_instructio
     return is_bit_mask(type)
                ? b.computed(NE_EXPR, type, args[0], build_zero_cst(TREE_TYPE(args[0])))
                : b.viewed(type, args[0]);
+  case LO_OP_LANE_SET:
+    return b.converted(type, lane_set(b, args[0]));
   case LO_OP_ANY:
   case LO_OP_ALL:
     return test_lanes(b, args[0], instruction.op == LO_OP_ALL);

@@ -17,9 +17,12 @@
 #define RARE_CALL_CYCLES 1.5
 #define SHORT_CALL_CYCLES 6.0
 
+/* Of the lanes of a conditional access that has no mask, those that go one by one. */
+#define MIXED_SHARE 0.2
+
 #define TINY_LOOP_CYCLES 2.5
 
-enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4 };
+enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4, MOST_VISITED_LANES = 64 };
 enum { SCALAR, VECTOR };
 
 static bool is_access(const lo_node *node) {
@@ -85,6 +88,19 @@ static double lane_by_lane(const lo_tally *t, const lo_node *node, bool conditio
   return t->kernel->lanes * (each + (conditional ? t->cycles->extract + LO_BRANCH_CYCLES : 0));
 }
 
+/* What a conditional access to consecutive elements takes beyond a plain one.  Often all of its
+   lanes are true or none is, and otherwise the source's branch is seldom well predicted. */
+static double cycles_without_masks(lo_tally *t, const lo_node *node) {
+  double lanes = t->kernel->lanes * MIXED_SHARE;
+  if (node->op == LO_OP_STORE) {
+    t->needs.masks = t->visits = true;
+    return LO_BRANCH_CYCLES + lanes * (LO_STORE_CYCLES + LO_BRANCH_CYCLES);
+  }
+  if (node->when == t->store->when)
+    return lanes * LO_LOAD_CYCLES;
+  return LO_BRANCH_CYCLES + 2 * lanes * (LO_LOAD_CYCLES + t->cycles->insert + LO_BRANCH_CYCLES / 2);
+}
+
 /* For all the lanes of a load or store that moves. */
 static double vector_access_cycles(lo_tally *t, const lo_node *node, lo_spread spread,
                                    bool conditional) {
@@ -99,6 +115,8 @@ static double vector_access_cycles(lo_tally *t, const lo_node *node, lo_spread s
     t->needs.masks |= store;
     return vectors * (store ? t->cycles->masked_store : t->cycles->masked_load);
   }
+  if (step == 1 && conditional && !t->as_is)
+    return vectors * plain + cycles_without_masks(t, node);
   if (conditional)
     return lane_by_lane(t, node, true, false);
   if (step == 1 || (step == -1 && type->shuffles))
@@ -220,6 +238,7 @@ static void count_statement(lo_tally *t, int s) {
   const lo_statement *statement = &t->body->statements[s];
   const lo_spread *spreads = t->body->spreads[s];
   lo_loop_set *loops = LO_NEW(t->p->arena, lo_loop_set, statement->node_count);
+  t->store = lo_statement_store(statement);
   lo_loop_set own = t->kernel->loop < 0 ? ~(lo_loop_set)0 : LO_LOOP_BIT(t->kernel->loop);
   for (int n = 0; n < statement->node_count; n++) {
     const lo_node *node = &statement->nodes[n];
@@ -289,11 +308,13 @@ static double share_after_packing(const lo_tally *t) {
 }
 
 /* Several accumulators hide the latency of a reduction.  A tiny loop is held up by its branch, and
-   by where it happens to lie. */
+   by where it happens to lie.  The end of a visit to the true lanes is hard to predict. */
 static int choose_unroll(const lo_tally *t, const lo_price *price) {
   int unroll = 1;
   while (!t->as_is && unroll < MOST_UNROLL &&
-         fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll &&
+         (t->visits
+              ? unroll * price->lanes < MOST_VISITED_LANES
+              : fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll) &&
          2 * unroll * t->accumulators <= MOST_ACCUMULATORS &&
          2 * unroll * price->lanes <= t->kernel->safe_lanes)
     unroll *= 2;

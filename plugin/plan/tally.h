@@ -18,6 +18,8 @@ typedef struct lo_tally {
   double held[2];                  /* registers that are taken throughout */
   double accumulators;
   int widest_access;
+  const lo_node *store; /* of the statement that is being counted */
+  bool visits;          /* some store has no mask, and goes through the lanes that are true */
   lo_price price;
   lo_needs needs;
 } lo_tally;

@@ -195,7 +195,7 @@ static bool is_valid(checker *c, const lo_instruction *in, const lo_type *result
     return result && a && result->kind != LO_TYPE_BOOLEAN && a->kind != LO_TYPE_BOOLEAN &&
            bytes_of(result) == bytes_of(a);
   case LO_OP_LANE_SET:
-    return result == word && is_mask(a) && c->m->region->target.isa != LO_ISA_NEON;
+    return result == word && is_mask(a);
   case LO_OP_LOWEST:
     return result == word && a == word;
   case LO_OP_ANY:

@@ -21,6 +21,8 @@ static void replace_uses(builder *b, int old, int new) {
   for (int v = 0; v < r->value_count; v++)
     for (int i = 0; i < r->values[v].arg_count; i++)
       r->values[v].args[i] = r->values[v].args[i] == old ? new : r->values[v].args[i];
+  for (int i = 0; i < r->block_count; i++)
+    r->blocks[i].condition = r->blocks[i].condition == old ? new : r->blocks[i].condition;
   for (int i = 0; i < MAX_VARIABLES; i++)
     b->variables[i] = b->variables[i] == old ? new : b->variables[i];
 }

@@ -196,8 +196,7 @@ static bool lacks_coverage(FILE *out, const totals *all) {
   for (lo_op op = LO_OP_SPLAT; op <= LO_OP_ALL; op++) {
     char what[64];
     snprintf(what, sizeof what, "instruction: %s", lo_op_name(op));
-    lacking |=
-        lacks(out, what, all->executed[op], op == LO_OP_LANE_SET || op == LO_OP_LOWEST ? 0 : SOME);
+    lacking |= lacks(out, what, all->executed[op], SOME);
   }
   for (fault f = 0; out && f < FAULT_COUNT; f++)
     if (all->uncaught & 1U << f)
