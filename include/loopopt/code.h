@@ -9,7 +9,7 @@
      LOAD      from CONSTANT bytes after args[0], like the reference SOURCE or else in a buffer
      STORE     args[1] there
      BUFFER    the address of CONSTANT elements of type ELEMENT on the stack
-     IF args[0] ... END_IF, taken about CONSTANT times in a hundred
+     IF args[0] ... END_IF, taken about CONSTANT times in a hundred; it may have an ELSE
      LOOP ... END_LOOP, which goes round again while args[0], about CONSTANT times
      BREAK     leave the innermost LOOP if args[0], about CONSTANT times in a hundred.  It may stand
                inside IFs.  Of what the loop sets after it, only variables may be used after the

@@ -49,6 +49,25 @@ typedef struct lo_reduction {
 /* Unlike a verdict, this is relied on. */
 lo_reduction lo_find_reduction(const lo_nest *nest, const lo_statement *statement);
 
+/* If statement S keeps a sum of integers in its place, the statement that adds to the old sum: S
+   itself, or one whose variable S only copies.  Otherwise -1. */
+int lo_find_adder(const lo_nest *nest, int s);
+
+enum { LO_MAX_SUM_CONDITIONS = 4 };
+
+/* A sum of integers that grows by SCALE times TERM where all the conditions hold. */
+typedef struct lo_narrow_sum {
+  int term; /* a node, or -1 for one */
+  int64_t scale;
+  int conditions[LO_MAX_SUM_CONDITIONS], condition_count;
+  bool negated[LO_MAX_SUM_CONDITIONS];
+  int size;     /* of the term, or else of the conditions' masks: less than that of the sum */
+  bool *needed; /* for each node: whether the term or a condition needs it */
+} lo_narrow_sum;
+
+/* NULL if STATEMENT is none. */
+const lo_narrow_sum *lo_find_narrow_sum(const lo_nest *nest, const lo_statement *statement);
+
 /* An operation, as far as it matters whether the target has it for vectors. */
 typedef struct lo_operation {
   lo_op op;

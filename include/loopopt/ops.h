@@ -45,6 +45,7 @@ typedef enum lo_op {
   LO_OP_COPY,
   LO_OP_BUFFER,
   LO_OP_IF,
+  LO_OP_ELSE,
   LO_OP_END_IF,
   LO_OP_LOOP,
   LO_OP_END_LOOP,

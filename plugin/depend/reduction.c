@@ -129,3 +129,49 @@ lo_reduction lo_find_reduction(const lo_nest *nest, const lo_statement *statemen
              ? found
              : none;
 }
+
+/* The one statement that sets the variable which statement S copies, in the same iteration; or -1.
+ */
+static int copied_statement(const lo_nest *nest, int s) {
+  const lo_statement *copy = &nest->statements[s];
+  const lo_node *store = lo_statement_store(copy), *load = store;
+  do
+    load = &copy->nodes[load->args[load == store]];
+  while (load->op == LO_OP_CONVERT && load->type->kind == LO_TYPE_INTEGER &&
+         load->type->bits == store->type->bits);
+  if (load->op != LO_OP_LOAD || load->when >= 0 || load->access->reference ||
+      load->type->kind != LO_TYPE_INTEGER || load->type->bits != store->type->bits ||
+      (nest->loops[copy->loop].around & ~nest->arrays[load->access->array].private_in))
+    return -1;
+  int found = -1;
+  for (int other = 0; other < nest->statement_count; other++) {
+    const lo_node *sets = lo_statement_store(&nest->statements[other]);
+    if (sets->access->array != load->access->array)
+      continue;
+    if (found >= 0 || other >= s || sets->op != LO_OP_STORE || sets->when >= 0 ||
+        nest->statements[other].loop != copy->loop || !lo_access_same(sets->access, load->access))
+      return -1;
+    found = other;
+  }
+  return found;
+}
+
+int lo_find_adder(const lo_nest *nest, int s) {
+  const lo_statement *statement = &nest->statements[s];
+  const lo_node *store = lo_statement_store(statement);
+  if (store->op != LO_OP_STORE || store->type->kind != LO_TYPE_INTEGER || statement->loop < 0)
+    return -1;
+  if (lo_find_reduction(nest, statement).op == LO_OP_ADD)
+    return s;
+  int adder = copied_statement(nest, s);
+  if (adder < 0)
+    return -1;
+  lo_statement joined = nest->statements[adder];
+  joined.nodes =
+      lo_copy(nest->arena, joined.nodes, (size_t)joined.node_count, sizeof *joined.nodes);
+  lo_node *last = &joined.nodes[joined.node_count - 1];
+  int value = last->args[1];
+  *last = *store;
+  last->args[1] = value;
+  return lo_find_reduction(nest, &joined).op == LO_OP_ADD ? adder : -1;
+}

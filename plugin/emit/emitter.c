@@ -236,6 +236,11 @@ lo_scope_mark lo_open_inner_if(lo_emitter *e, int condition, int guess) {
   return lo_open_scope(e);
 }
 
+void lo_open_inner_else(lo_emitter *e, lo_scope_mark mark) {
+  lo_append(e, &e->inside, lo_instruction_of(LO_OP_ELSE, -1, -1), NULL);
+  lo_close_scope(e, mark);
+}
+
 void lo_close_inner_if(lo_emitter *e, lo_scope_mark mark) {
   lo_append(e, &e->inside, lo_instruction_of(LO_OP_END_IF, -1, -1), NULL);
   lo_close_scope(e, mark);

@@ -107,6 +107,7 @@ lo_scope_mark lo_open_if(lo_emitter *e, int condition);
 void lo_close_if(lo_emitter *e, lo_scope_mark mark);
 /* The same inside the innermost loop; with GUESS as for lo_control. */
 lo_scope_mark lo_open_inner_if(lo_emitter *e, int condition, int guess);
+void lo_open_inner_else(lo_emitter *e, lo_scope_mark mark);
 void lo_close_inner_if(lo_emitter *e, lo_scope_mark mark);
 /* Open a loop from LOWER to UPPER whose counter is a new scratch symbol.  Its head goes into HEAD.
  */

@@ -63,8 +63,7 @@ static bool *find_implied(const guarded *g) {
 }
 
 /* What a branch has loaded or stored is not known outside it. */
-static void leave_branch(guarded *g, lo_scope_mark branch) {
-  lo_close_inner_if(g->w->e, branch);
+static void leave_branch(guarded *g) {
   memcpy(g->w->places.items, g->before, (size_t)g->w->places.count * sizeof *g->before);
   g->w->loads.count = 0;
 }
@@ -184,20 +183,22 @@ static void emit_branches(guarded *g, bool has_masks) {
   lo_scope_mark any = lo_open_inner_if(e, lo_any_lane(e, g->when), LO_EVEN);
   if (has_masks && !e->nest->region->target.slow_masks) {
     in_vectors(g, NULL);
-    leave_branch(g, any);
+    leave_branch(g);
+    lo_close_inner_if(e, any);
     return;
   }
   int all = lo_all_lanes(e, g->when);
   lo_scope_mark branch = lo_open_inner_if(e, all, LO_EVEN);
   in_vectors(g, g->holds);
-  leave_branch(g, branch);
-  branch = lo_open_inner_if(e, lo_binary(e, LO_OP_NOT, all, -1), LO_EVEN);
+  leave_branch(g);
+  lo_open_inner_else(e, branch);
   const bool *scalar = find_scalar_part(g);
   if (has_masks || !comes_last(g, scalar))
     in_vectors(g, NULL);
   else
     in_scalars(g, scalar);
-  leave_branch(g, branch);
+  leave_branch(g);
+  lo_close_inner_if(e, branch);
   lo_close_inner_if(e, any);
 }
 
@@ -221,7 +222,7 @@ static void emit_behind_tests(guarded *g) {
                 g->stored ? lo_wide_value_of(e, &e->inside, g->stored, type) : -1);
 }
 
-void lo_emit_run(lo_writer *w, const lo_run *run) {
+void lo_emit_guarded(lo_writer *w, const lo_run *run) {
   lo_emitter *e = w->e;
   guarded g = {w, run, run->statement->nodes, .count = run->statement->node_count};
   const lo_node *store = lo_statement_store(run->statement);

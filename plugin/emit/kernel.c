@@ -84,35 +84,57 @@ static void find_pointers(lo_writer *w) {
   }
 }
 
-/* The variable of a reduction whose lanes can stay apart until the stage ends, or -1. */
+/* The variable of a reduction or a running sum that stays in vectors until the stage ends, or -1.
+ */
 static int accumulator(lo_emitter *e, const lo_place *place) {
-  if (!e->lanes || !place->reduction)
+  if (!e->lanes || (!place->reduction && place->summed_by < 0))
     return -1;
   return place->in_register ? lo_home(e, place->node->access->array, true) : place->kept_in;
 }
 
-static int read_partials(lo_emitter *e, lo_stream *stream, const lo_place *place) {
-  return lo_wide_value_of(e, stream, place->partials, place->node->type);
+static void start_accumulator(lo_writer *w, const lo_run *run) {
+  lo_emitter *e = w->e;
+  lo_place *place = lo_stored_place(w, run);
+  int variable = accumulator(e, place);
+  e->failed |= e->lanes && place->summed_by >= 0 &&
+               (variable < 0 || !lo_fills_vectors(e, place->node->type));
+  if (variable < 0 || e->failed || place->partials || place->carry >= 0)
+    return;
+  int before = lo_value_of(e, &e->outside, variable);
+  if (place->summed_by >= 0)
+    lo_start_running_sum(e, place, before);
+  else if (w->kernel->narrow_sums >> run->call.statement & 1)
+    lo_start_narrow_sum(w, run);
+  if (place->carry >= 0)
+    return;
+  place->partials =
+      lo_wide_variable(e, &e->outside, lo_split_partials(e, place->reduction, before));
+  place->value = lo_wide_value_of(e, &e->inside, place->partials, place->node->type);
 }
 
-static void start_iteration(lo_writer *w) {
-  lo_emitter *e = w->e;
-  lo_forget_places(w);
-  for (int at = 0; at < w->places.count; at++) {
-    lo_place *place = &w->places.items[at];
-    int variable = accumulator(e, place);
-    if (variable < 0)
-      continue;
-    int first = lo_split_partials(e, place->reduction, lo_value_of(e, &e->outside, variable));
-    place->partials = lo_wide_variable(e, &e->outside, first);
-    place->value = read_partials(e, &e->inside, place);
-  }
+static bool stores(const lo_run *run) {
+  return lo_statement_store(run->statement)->op == LO_OP_STORE;
+}
+
+static void emit_run(lo_writer *w, const lo_run *run) {
+  for (lo_place *place = w->places.items; place < w->places.items + w->places.count; place++)
+    if (place->added_by == run->call.statement) {
+      lo_emit_running_sum(w, run, place);
+      return;
+    }
+  if (stores(run) && lo_stored_place(w, run)->narrow_sum)
+    lo_emit_narrow_sum(w, run);
+  else if (!w->e->lanes || !(w->kernel->scans >> run->call.statement & 1))
+    lo_emit_guarded(w, run);
 }
 
 static void emit_iteration(lo_writer *w, const lo_run *runs, int count) {
-  start_iteration(w);
-  for (int r = 0; r < count; r++)
-    lo_emit_run(w, &runs[r]);
+  lo_forget_places(w);
+  for (const lo_run *run = runs; run < runs + count; run++)
+    if (stores(run))
+      start_accumulator(w, run);
+  for (const lo_run *run = runs; run < runs + count && !w->e->failed; run++)
+    emit_run(w, run);
   if (w->e->failed)
     return;
   lo_store_deferred(w);
@@ -123,13 +145,20 @@ static void emit_iteration(lo_writer *w, const lo_run *runs, int count) {
   }
 }
 
+static int total_of(lo_emitter *e, const lo_place *place) {
+  if (place->narrow_sum)
+    return lo_finish_narrow_sum(e, place, lo_value_of(e, &e->outside, accumulator(e, place)));
+  if (place->carry >= 0)
+    return lo_finish_running_sum(e, place);
+  return lo_combine_partials(e, place->reduction,
+                             lo_wide_value_of(e, &e->outside, place->partials, place->node->type));
+}
+
 static void combine_partials(lo_writer *w) {
-  lo_emitter *e = w->e;
   for (int at = 0; at < w->places.count; at++) {
     const lo_place *place = &w->places.items[at];
-    if (place->partials)
-      lo_assign(e, &e->outside, accumulator(e, place),
-                lo_combine_partials(e, place->reduction, read_partials(e, &e->outside, place)));
+    if (place->partials || place->carry >= 0)
+      lo_assign(w->e, &w->e->outside, accumulator(w->e, place), total_of(w->e, place));
   }
 }
 
@@ -241,10 +270,12 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
     return;
   find_pointers(&l.w);
   keep_in_registers(&l.w);
-  if (part->kernel->vector && part->kernel->selection)
-    emit_selection(&l, lower, first);
-  else
+  if (!part->kernel->vector || !part->kernel->selection)
     emit_stages(&l, part);
+  else if (count == part->kernel->statement_count)
+    emit_selection(&l, lower, first);
+  else /* a part of the range that some of the statements are not in */
+    emit_stage(&l, (stage){.trips = LO_MANY_TRIPS}, true);
   store_kept(&l.w);
   lo_close_if(e, scope);
 }

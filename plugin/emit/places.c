@@ -40,7 +40,7 @@ static const lo_poly *buffer_offset(lo_emitter *e, int array, const lo_call *cal
 static lo_place describe(lo_emitter *e, const lo_node *node, const lo_call *call, int counter,
                          const lo_poly *lower) {
   const lo_access *access = node->access;
-  lo_place place = {.node = node, .kept_in = -1};
+  lo_place place = {.node = node, .summed_by = -1, .added_by = -1, .kept_in = -1};
   if (access->reference) {
     place.offset = lo_for_call(e, access->offset, call);
     place.row = lo_for_call(e, access->row, call);
@@ -155,6 +155,10 @@ lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int
       if (node->op == LO_OP_STORE && (kernel->reductions >> runs[r].call.statement & 1))
         place->reduction =
             lo_find_reduction(e->nest, &e->nest->statements[runs[r].call.statement]).op;
+      if (node->op == LO_OP_STORE && (kernel->scans >> runs[r].call.statement & 1)) {
+        place->summed_by = runs[r].call.statement;
+        place->added_by = lo_find_adder(e->nest, place->summed_by);
+      }
       place->always_used |= always || node->access->readable;
       place->always_written |= always && node->op == LO_OP_STORE;
     }

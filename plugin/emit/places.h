@@ -12,8 +12,9 @@ typedef struct lo_place {
   bool in_register; /* a variable that needs no buffer */
   bool moves, written, read;
   bool always_used, always_written;
-  lo_op reduction; /* how the lanes' partial results for it combine, or LO_OP_NONE */
-  int kept_in;     /* the variable that stands for it throughout the loop, or -1 */
+  lo_op reduction;         /* how the lanes' partial results for it combine, or LO_OP_NONE */
+  int summed_by, added_by; /* a running sum: the statement that stores it, and its adder; or -1 */
+  int kept_in;             /* the variable that stands for it throughout the loop, or -1 */
 
   /* While an iteration is emitted. */
   int value, value_when; /* what it holds, if the second is true (or -1); or -1 */
@@ -21,6 +22,9 @@ typedef struct lo_place {
   int unread_from, unread_to; /* the instructions of a store to it that no load has needed yet */
   const lo_node *deferred;    /* a store that is made with its neighbours' at the end */
   const int *partials;        /* the variables that hold a reduction's vectors, or NULL */
+  const lo_narrow_sum *narrow_sum; /* or NULL */
+  int carry;  /* the variable that holds the vector of a narrow or a running sum, or -1 */
+  int before; /* a running sum's value before the iteration */
 } lo_place;
 
 typedef enum lo_conflict {

@@ -76,9 +76,9 @@ void lo_print_code(FILE *out, const lo_code *code) {
     const lo_instruction *in = &code->instructions[i];
     if (in->op == LO_OP_NONE)
       continue;
-    depth -= in->op == LO_OP_END_IF || in->op == LO_OP_END_LOOP;
+    depth -= in->op == LO_OP_ELSE || in->op == LO_OP_END_IF || in->op == LO_OP_END_LOOP;
     fprintf(out, "%5d  %*s", i, 2 * depth, "");
     print_instruction(out, code, in);
-    depth += in->op == LO_OP_IF || in->op == LO_OP_LOOP;
+    depth += in->op == LO_OP_ELSE || in->op == LO_OP_IF || in->op == LO_OP_LOOP;
   }
 }

@@ -30,6 +30,8 @@ void lo_forget_places(lo_writer *w) {
     place->unread_to = 0;
     place->deferred = NULL;
     place->partials = NULL;
+    place->narrow_sum = NULL;
+    place->carry = -1;
   }
 }
 
@@ -276,7 +278,10 @@ static int emit_node(lo_writer *w, const lo_run *run, int n, const int *register
   case LO_OP_TEST:
     return test_value(w, lo_for_call(e, node->poly, &run->call));
   case LO_OP_LOAD:
-    return load(w, at, request);
+    return run->call.statement < request.place->summed_by &&
+                   run->call.statement != request.place->added_by
+               ? request.place->before
+               : load(w, at, request);
   case LO_OP_STORE:
     store(w, at, request, instruction.args[1]);
     return -1;

@@ -79,8 +79,7 @@ static const int *load_without_masks(lo_writer *w, const lo_request *request) {
   int all = lo_all_lanes(e, request->when);
   lo_scope_mark branch = lo_open_inner_if(e, all, LO_EVEN);
   lo_wide_assign(e, w->body, result, lo_of_vectors(e, type, load_consecutive(w, &whole, 1)));
-  lo_close_inner_if(e, branch);
-  branch = lo_open_inner_if(e, lo_binary(e, LO_OP_NOT, all, -1), LO_EVEN);
+  lo_open_inner_else(e, branch);
   lo_wide_assign(e, w->body, result, load_some_lanes(w, request));
   lo_close_inner_if(e, branch);
   lo_close_inner_if(e, any);
@@ -120,10 +119,13 @@ static int test_lanes(lo_emitter *e, lo_op op, int mask) {
 static void store_with_short_cuts(lo_writer *w, lo_instruction store) {
   lo_emitter *e = w->e;
   lo_scope_mark any = lo_open_inner_if(e, test_lanes(e, LO_OP_ANY, store.args[2]), LO_EVEN);
-  int all = test_lanes(e, LO_OP_ALL, store.args[2]);
-  lo_append_if(e, w->body, lo_binary(e, LO_OP_NOT, all, -1), store, NULL);
-  store.args[2] = -1;
-  lo_append_if(e, w->body, all, store, NULL);
+  lo_scope_mark all = lo_open_inner_if(e, test_lanes(e, LO_OP_ALL, store.args[2]), LO_EVEN);
+  lo_instruction whole = store;
+  whole.args[2] = -1;
+  lo_append(e, w->body, whole, NULL);
+  lo_open_inner_else(e, all);
+  lo_append(e, w->body, store, NULL);
+  lo_close_inner_if(e, all);
   lo_close_inner_if(e, any);
 }
 

@@ -23,6 +23,11 @@ typedef struct lo_request {
   bool by_lanes; /* its users want scalars */
 } lo_request;
 
+/* RUN must store. */
+static inline lo_place *lo_stored_place(const lo_writer *w, const lo_run *run) {
+  return &w->places.items[run->places[run->statement->node_count - 1]];
+}
+
 /* addresses.c */
 /* The register of a variable, or the pointer to its buffer. */
 int lo_home(lo_emitter *e, int array, bool in_register);
@@ -55,8 +60,16 @@ void lo_emit_more(lo_writer *w, const lo_run *run, int *registers, const bool *w
 /* Place AT has been given VALUE (-1 if that is not at hand) where WHEN holds. */
 void lo_note_store(lo_writer *w, int at, int when, int value);
 
-/* guarded.c */
-void lo_emit_run(lo_writer *w, const lo_run *run);
+/* guarded.c: all of RUN; behind tests of its condition, if it stores under one. */
+void lo_emit_guarded(lo_writer *w, const lo_run *run);
+
+/* narrow_sum.c and running_sum.c: before a stage, in it, and after it.  The last gives the sum. */
+void lo_start_narrow_sum(lo_writer *w, const lo_run *run);
+void lo_emit_narrow_sum(lo_writer *w, const lo_run *run);
+int lo_finish_narrow_sum(lo_emitter *e, const lo_place *place, int before);
+void lo_start_running_sum(lo_emitter *e, lo_place *place, int before);
+void lo_emit_running_sum(lo_writer *w, const lo_run *adder, lo_place *place);
+int lo_finish_running_sum(lo_emitter *e, const lo_place *place);
 
 /* selection.c */
 typedef struct lo_winners {

@@ -97,7 +97,7 @@ tree test_lanes(const builder &b, tree mask, bool all) {
     return b.computed(all ? EQ_EXPR : NE_EXPR, boolean_type_node, gather_signs(b, gatherer, mask),
                       build_low_bits_mask(unsigned_type_node, all ? signs : 0));
   }
-  if (!is_bit_mask(type) && can_branch_on(TYPE_MODE(type))) {
+  if (!is_bit_mask(type) && lane_bytes(type) >= 4 && can_branch_on(TYPE_MODE(type))) {
     mask = all ? b.computed(BIT_NOT_EXPR, type, mask) : mask;
     return b.computed(all ? EQ_EXPR : NE_EXPR, boolean_type_node, mask, build_zero_cst(type));
   }

@@ -188,10 +188,21 @@ void translator::otherwise(basic_block from, basic_block to) {
   make_edge(from, to, outcome)->probability = other->probability.invert();
 }
 
+void translator::open_else() {
+  basic_block test = open.back();
+  open.back() = block;
+  block = new_block(test->count - EDGE_SUCC(test, 0)->count());
+  otherwise(test, block);
+}
+
 void translator::close_if() {
-  basic_block join = new_block(open.back()->count);
+  bool has_else = !EDGE_COUNT(open.back()->succs);
+  basic_block join = new_block(has_else ? open.back()->count + block->count : open.back()->count);
   make_single_succ_edge(block, join, EDGE_FALLTHRU);
-  otherwise(open.back(), join);
+  if (has_else)
+    make_single_succ_edge(open.back(), join, EDGE_FALLTHRU);
+  else
+    otherwise(open.back(), join);
   open.pop_back();
   block = join;
 }
@@ -346,6 +357,9 @@ tree translator::execute(const lo_instruction &instruction) {
   case LO_OP_IF:
     open.push_back(block);
     branch(first, percent(instruction.constant));
+    break;
+  case LO_OP_ELSE:
+    open_else();
     break;
   case LO_OP_END_IF:
     close_if();

@@ -66,7 +66,8 @@ private:
   tree scope;
   class loop *loop;
   std::vector<tree> registers;
-  std::vector<basic_block> open; // the block that each open IF branches from
+  std::vector<basic_block>
+      open; // the block that each open IF branches from, or its first arm's last
   struct loop_in_progress {
     int trips;
     std::vector<basic_block> breaks; // blocks that end with a test for leaving it
@@ -75,6 +76,7 @@ private:
 
   tree type_of(int reg) const;
 
+  void open_else();
   void close_if();
   void open_loop(int usual_trips);
   void break_if(tree condition, profile_probability likelihood);

@@ -40,6 +40,7 @@ static const char *const OP_NAMES[LO_OP_COUNT] = {
     [LO_OP_COPY] = "copy",
     [LO_OP_BUFFER] = "buffer",
     [LO_OP_IF] = "if",
+    [LO_OP_ELSE] = "else",
     [LO_OP_END_IF] = "end_if",
     [LO_OP_LOOP] = "loop",
     [LO_OP_END_LOOP] = "end_loop",

@@ -17,12 +17,19 @@
 #define RARE_CALL_CYCLES 1.5
 #define SHORT_CALL_CYCLES 6.0
 
+/* Of the steps of a vector loop, those in which some lane passes the guard of a statement. */
+#define GUARDED_SHARE 0.7
+/* Whether any lane is true, and whether all are: once for all the copies of an unrolled loop. */
+#define MASK_TEST_CYCLES 2.0
 /* Of the lanes of a conditional access that has no mask, those that go one by one. */
 #define MIXED_SHARE 0.2
 
 #define TINY_LOOP_CYCLES 2.5
+/* A longer step has too many values for the registers, and little to gain from sharing more. */
+#define LONGEST_SHARED_STEP 16.0
 
-enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4, MOST_VISITED_LANES = 64 };
+enum { SPARE_REGISTERS = 3, MOST_ACCUMULATORS = 8, MOST_UNROLL = 4 };
+enum { MOST_GUARDED_LANES = 16, MOST_VISITED_LANES = 64 };
 enum { SCALAR, VECTOR };
 
 static bool is_access(const lo_node *node) {
@@ -88,17 +95,17 @@ static double lane_by_lane(const lo_tally *t, const lo_node *node, bool conditio
   return t->kernel->lanes * (each + (conditional ? t->cycles->extract + LO_BRANCH_CYCLES : 0));
 }
 
-/* What a conditional access to consecutive elements takes beyond a plain one.  Often all of its
-   lanes are true or none is, and otherwise the source's branch is seldom well predicted. */
-static double cycles_without_masks(lo_tally *t, const lo_node *node) {
-  double lanes = t->kernel->lanes * MIXED_SHARE;
-  if (node->op == LO_OP_STORE) {
+/* A conditional access to consecutive elements, whose vectors take PLAIN cycles.  Often all of its
+   lanes are true or none is.  Otherwise a guarded statement visits those that are, and is about as
+   fast as the source at its best. */
+static double cycles_without_masks(lo_tally *t, const lo_node *node, double plain) {
+  if (node->op == LO_OP_STORE)
     t->needs.masks = t->visits = true;
-    return LO_BRANCH_CYCLES + lanes * (LO_STORE_CYCLES + LO_BRANCH_CYCLES);
-  }
-  if (node->when == t->store->when)
-    return lanes * LO_LOAD_CYCLES;
-  return LO_BRANCH_CYCLES + 2 * lanes * (LO_LOAD_CYCLES + t->cycles->insert + LO_BRANCH_CYCLES / 2);
+  if (node->when == t->guard)
+    return GUARDED_SHARE * plain;
+  t->mask_tests++;
+  return plain +
+         MIXED_SHARE * t->kernel->lanes * (LO_LOAD_CYCLES + t->cycles->insert + LO_BRANCH_CYCLES);
 }
 
 /* For all the lanes of a load or store that moves. */
@@ -116,7 +123,7 @@ static double vector_access_cycles(lo_tally *t, const lo_node *node, lo_spread s
     return vectors * (store ? t->cycles->masked_store : t->cycles->masked_load);
   }
   if (step == 1 && conditional && !t->as_is)
-    return vectors * plain + cycles_without_masks(t, node);
+    return cycles_without_masks(t, node, vectors * plain);
   if (conditional)
     return lane_by_lane(t, node, true, false);
   if (step == 1 || (step == -1 && type->shuffles))
@@ -142,10 +149,10 @@ static void count_access(lo_tally *t, const lo_node *node, lo_spread spread, dou
   if (t->kernel->loop >= 0 && !(loops & LO_LOOP_BIT(t->kernel->loop))) {
     bool accumulates = node->op == LO_OP_LOAD && is_written(t, access);
     t->held[SCALAR] += node->op == LO_OP_LOAD ? copies : 0;
-    t->held[VECTOR] += node->op != LO_OP_LOAD ? 0
-                       : accumulates          ? copies * vectors_of(t, node->type->size)
-                                              : copies;
-    t->accumulators += accumulates ? copies * vectors_of(t, node->type->size) : 0;
+    double vectors =
+        accumulates && (t->as_is || !t->narrow_sum) ? vectors_of(t, node->type->size) : 1;
+    t->held[VECTOR] += node->op == LO_OP_LOAD ? copies * vectors : 0;
+    t->accumulators += accumulates ? copies * vectors : 0;
     t->price.entry += copies;
     return;
   }
@@ -234,11 +241,68 @@ static lo_loop_set loops_that_move(const lo_tally *t, const lo_node *node,
   return loops;
 }
 
+static bool is_ours(const lo_node *node) {
+  return node->source ? node->source->ours : node->type->kind == LO_TYPE_BOOLEAN && !node->poly;
+}
+
+/* Of what a vector loop would take for node N in each step. */
+static double share_in_vectors(const lo_tally *t, const lo_node *node, int n) {
+  if (t->narrow_sum && !t->as_is)
+    return t->narrow_sum->needed[n];
+  return t->guard >= 0 && node->when == t->guard ? GUARDED_SHARE / PREDICATED_SHARE : 1;
+}
+
+/* Node N of statement S is no access, and varies in the loop. */
+static void count_operation(lo_tally *t, int s, int n, double copies) {
+  const lo_node *node = &t->body->statements[s].nodes[n];
+  if (t->as_is && is_ours(node)) {
+    double call = node->source && node->source->rare ? SHORT_CALL_CYCLES : 0;
+    t->arithmetic[SCALAR] += call;
+    t->arithmetic[VECTOR] += call * t->kernel->lanes;
+    return;
+  }
+  /* A scalar load or store widens or narrows its integer for nothing. */
+  bool is_free = node->op == LO_OP_CONVERT && node->type->kind != LO_TYPE_REAL;
+  /* Where the source's paths meet, there is only the branch that parted them. */
+  is_free |= t->as_is && node->op == LO_OP_SELECT && node->source && node->source->op == LO_OP_PHI;
+  if (!is_free)
+    t->arithmetic[SCALAR] += lo_node_cycles(node) * copies * weight_of(t, node);
+  t->branches += node->op == LO_OP_SELECT ? weight_of(t, node) : 0;
+  if (t->body->spreads[s])
+    t->arithmetic[VECTOR] +=
+        copies * vector_operation_cycles(t, s, n) * share_in_vectors(t, node, n);
+}
+
+/* Statement S of the body is NUMBER in the nest. */
+static void start_statement(lo_tally *t, int s, int number) {
+  const lo_statement *statement = &t->body->statements[s];
+  const lo_node *store = lo_statement_store(statement);
+  const lo_spread *spreads = t->body->spreads[s];
+  bool guarded = !t->as_is && spreads && store->op == LO_OP_STORE && store->when >= 0 &&
+                 spreads[store->when] &&
+                 !lo_place_is_always_used(t->body->statements, t->body->count, store);
+  t->guard = guarded ? store->when : -1;
+  t->mask_tests += guarded;
+  t->narrow_sum = (t->as_is ? t->kernel->reductions : t->kernel->narrow_sums) >> number & 1
+                      ? lo_find_narrow_sum(t->p->nest, statement)
+                      : NULL;
+  t->has_narrow_sum |= t->narrow_sum != NULL;
+  double copies = lo_copies_of(t, ~(lo_loop_set)0);
+  if (t->narrow_sum)
+    t->arithmetic[VECTOR] += copies * lo_narrow_sum_cycles(t, t->narrow_sum, store->type);
+  if (t->kernel->scans >> number & 1)
+    t->arithmetic[VECTOR] += lo_running_sum_cycles(t, store->type);
+}
+
+static bool can_be_branched_on(const lo_node *node) {
+  return node->type->kind == LO_TYPE_BOOLEAN &&
+         (node->access ? node->access->reference != NULL : !is_ours(node));
+}
+
 static void count_statement(lo_tally *t, int s) {
   const lo_statement *statement = &t->body->statements[s];
   const lo_spread *spreads = t->body->spreads[s];
   lo_loop_set *loops = LO_NEW(t->p->arena, lo_loop_set, statement->node_count);
-  t->store = lo_statement_store(statement);
   lo_loop_set own = t->kernel->loop < 0 ? ~(lo_loop_set)0 : LO_LOOP_BIT(t->kernel->loop);
   for (int n = 0; n < statement->node_count; n++) {
     const lo_node *node = &statement->nodes[n];
@@ -249,30 +313,27 @@ static void count_statement(lo_tally *t, int s) {
                            (node->type->kind != LO_TYPE_INTEGER || node->op == LO_OP_DIVIDE);
     if (repeats(t, node))
       continue;
-    if (t->as_is && !is_access(node) && node->source && node->source->ours) {
-      double call = node->source->rare && (loops[n] & own) ? SHORT_CALL_CYCLES : 0;
-      t->arithmetic[SCALAR] += call;
-      t->arithmetic[VECTOR] += call * t->kernel->lanes;
-      continue;
-    }
-    double weight = weight_of(t, node), copies = lo_copies_of(t, loops[n]);
-    if (node->when >= 0 && (node->op == LO_OP_STORE || (is_access(node) && !t->as_is)))
-      t->arithmetic[SCALAR] += LO_BRANCH_CYCLES;
-    if (is_access(node)) {
-      count_access(t, node, spreads ? spreads[n] : LO_SPREAD_NONE, weight,
+    t->tests += can_be_branched_on(node);
+    t->branches += node->when >= 0 && (node->op == LO_OP_STORE || (is_access(node) && !t->as_is));
+    if (is_access(node))
+      count_access(t, node, spreads ? spreads[n] : LO_SPREAD_NONE, weight_of(t, node),
                    node->when < 0 || !spreads || !spreads[node->when]);
-    } else if (loops[n] & own) {
-      /* A scalar load or store widens or narrows its integer for nothing. */
-      bool free = node->op == LO_OP_CONVERT && node->type->kind != LO_TYPE_REAL;
-      t->arithmetic[SCALAR] += free
-                                   ? 0
-                                   : lo_node_cycles(node) * copies * weight +
-                                         (node->op == LO_OP_SELECT ? LO_BRANCH_CYCLES * weight : 0);
-      t->arithmetic[VECTOR] += spreads ? copies * vector_operation_cycles(t, s, n) : 0;
-    } else {
-      t->price.entry += lo_node_cycles(node) * copies;
-    }
+    else if (loops[n] & own)
+      count_operation(t, s, n, lo_copies_of(t, loops[n]));
+    else if (!t->as_is || !is_ours(node))
+      t->price.entry += lo_node_cycles(node) * lo_copies_of(t, loops[n]);
   }
+}
+
+static void count_body(lo_tally *t) {
+  lo_statement_set left = t->kernel->statements;
+  for (int s = 0; s < t->body->count; s++, left &= left - 1) {
+    start_statement(t, s, __builtin_ctzll(left));
+    count_statement(t, s);
+  }
+  /* The source branches once on a test, however much depends on it. */
+  t->arithmetic[SCALAR] +=
+      LO_BRANCH_CYCLES * (t->as_is ? fmin(t->branches, t->tests) : t->branches);
 }
 
 /* The compiler has single instructions for sums of products and differences of small integers. */
@@ -286,7 +347,7 @@ static bool sums_narrow_integers(const lo_tally *t) {
     narrow |=
         node->op == LO_OP_LOAD && node->type->kind == LO_TYPE_INTEGER && node->type->size <= 2;
   }
-  return narrow;
+  return narrow && !t->has_narrow_sum;
 }
 
 /* The compiler computes neighbours that are stored side by side in one vector, even in a scalar
@@ -308,13 +369,19 @@ static double share_after_packing(const lo_tally *t) {
 }
 
 /* Several accumulators hide the latency of a reduction.  A tiny loop is held up by its branch, and
-   by where it happens to lie.  The end of a visit to the true lanes is hard to predict. */
+   by where it happens to lie.  The copies share the folds of a narrow sum, the tests of a guard,
+   and the end of a visit to the true lanes, which is hard to predict. */
+static bool gains_from_doubling(const lo_tally *t, const lo_price *price, int unroll) {
+  int lanes = unroll * price->lanes;
+  bool shares = t->has_narrow_sum || (t->visits && lanes < MOST_VISITED_LANES) ||
+                (t->mask_tests && lanes < MOST_GUARDED_LANES);
+  return fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll ||
+         (shares && 2 * unroll * t->arithmetic[VECTOR] <= LONGEST_SHARED_STEP);
+}
+
 static int choose_unroll(const lo_tally *t, const lo_price *price) {
   int unroll = 1;
-  while (!t->as_is && unroll < MOST_UNROLL &&
-         (t->visits
-              ? unroll * price->lanes < MOST_VISITED_LANES
-              : fmax(price->vector_latency, TINY_LOOP_CYCLES) > price->vector_work * unroll) &&
+  while (!t->as_is && unroll < MOST_UNROLL && gains_from_doubling(t, price, unroll) &&
          2 * unroll * t->accumulators <= MOST_ACCUMULATORS &&
          2 * unroll * price->lanes <= t->kernel->safe_lanes)
     unroll *= 2;
@@ -343,8 +410,7 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
       if (is_access(node) && node->type->size > t->widest_access)
         t->widest_access = node->type->size;
     }
-  for (int s = 0; s < t->body->count; s++)
-    count_statement(t, s);
+  count_body(t);
   double work[2];
   for (int kind = SCALAR; kind <= VECTOR; kind++) {
     double spills =
@@ -366,6 +432,7 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
   if (kernel->loop >= 0 && (t->scope.stripped & ~t->scope.along & LO_LOOP_BIT(kernel->loop)))
     price.strip = LO_SHORT_STRIP;
   price_reductions(t, &price);
+  price.vector_work += MASK_TEST_CYCLES * t->mask_tests / price.unroll;
   double ragged = lo_copies_of(t, kernel->ragged);
   price.entry += (ragged - 1) * (LO_EDGE_CYCLES + price.entry / ragged + price.work / 2);
   return price;

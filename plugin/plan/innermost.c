@@ -38,25 +38,71 @@ static bool may_use_vectors(const lo_planner *p, const lo_plan *kernel, const lo
 
 static unsigned vector_transforms(const lo_plan *kernel, lo_needs needs) {
   return LO_TRANSFORM_BIT(WIDEN) | (needs.predicates ? LO_TRANSFORM_BIT(PREDICATE) : 0) |
-         (kernel->selection ? LO_TRANSFORM_BIT(EXTREMUM) : 0);
+         (kernel->selection ? LO_TRANSFORM_BIT(EXTREMUM) : 0) |
+         (kernel->narrow_sums ? LO_TRANSFORM_BIT(NARROW) : 0) |
+         (kernel->scans ? LO_TRANSFORM_BIT(SCAN) : 0);
+}
+
+/* Within the loop, only dependences between runs of one copy order the statements. */
+static lo_graph within_a_copy(const lo_planner *p, lo_scope scope, const lo_plan *kernel) {
+  lo_graph own = kernel->jam_count ? (lo_graph){0} : kernel->graph;
+  for (int i = 0; kernel->jam_count && i < kernel->graph.count; i++) {
+    const lo_dependence *d = &kernel->graph.items[i];
+    if (d->carrier != kernel->loop || !(scope.done & ~d->equal))
+      *LO_APPEND(p->arena, own.items, own.count) = *d;
+  }
+  return own;
+}
+
+/* Try KERNEL, whose SHAPE rules out vectors, with its running sums first. */
+static lo_shape with_running_sums(const lo_planner *p, lo_plan *kernel, const lo_body *body,
+                                  lo_shape shape) {
+  lo_plan trial = *kernel;
+  lo_graph graph = lo_find_running_sums(p, &trial);
+  if (!trial.scans)
+    return shape;
+  lo_shape better = choose_lanes(p, &trial, body, graph);
+  if (better.sequential)
+    return shape;
+  lo_graph others = {0};
+  for (const lo_dependence *d = graph.items; d < graph.items + graph.count; d++)
+    if (!(trial.scans >> d->from & 1) || lo_end_of(p, d, false)->op != LO_OP_STORE)
+      *LO_APPEND(p->arena, others.items, others.count) = *d;
+  if (lo_shares_a_fixed_place(p, others, kernel->loop))
+    return shape;
+  *kernel = trial;
+  better.latency = shape.latency;
+  return better;
+}
+
+static lo_statement_set find_narrow_sums(const lo_planner *p, const lo_plan *kernel) {
+  lo_statement_set sums = 0;
+  LO_EACH (s, p->policy.transforms & LO_TRANSFORM_BIT(NARROW) ? kernel->reductions : 0) {
+    const lo_narrow_sum *sum = lo_find_narrow_sum(p->nest, &p->nest->statements[s]);
+    sums |= sum && sum->size * kernel->lanes >= kernel->vector_bytes ? LO_STATEMENT_BIT(s) : 0;
+  }
+  return sums;
+}
+
+/* Also sets KERNEL's lanes, and says which of its statements are sums of what kind. */
+static lo_shape shape_kernel(const lo_planner *p, lo_scope scope, lo_plan *kernel,
+                             const lo_body *body, lo_pricing pricing) {
+  lo_shape shape = choose_lanes(p, kernel, body, within_a_copy(p, scope, kernel));
+  shape.sequential |= kernel->loop >= 0 && lo_shares_a_fixed_place(p, kernel->graph, kernel->loop);
+  if (shape.sequential && pricing != LO_PRICE_AS_IS)
+    shape = with_running_sums(p, kernel, body, shape);
+  kernel->safe_lanes = shape.safe_lanes;
+  kernel->stalls = shape.stalls;
+  kernel->reductions = shape.sequential ? 0 : shape.reductions;
+  kernel->narrow_sums = pricing == LO_PRICE_AS_IS ? 0 : find_narrow_sums(p, kernel);
+  return shape;
 }
 
 const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
                               lo_pricing pricing) {
-  /* Within the loop, only dependences between runs of one copy order the statements. */
-  lo_graph own = kernel.jam_count ? (lo_graph){0} : kernel.graph;
-  for (int i = 0; kernel.jam_count && i < kernel.graph.count; i++) {
-    const lo_dependence *d = &kernel.graph.items[i];
-    if (d->carrier != kernel.loop || !(scope.done & ~d->equal))
-      *LO_APPEND(p->arena, own.items, own.count) = *d;
-  }
-  lo_body body = lo_find_body(p, &kernel);
-  lo_shape shape = choose_lanes(p, &kernel, &body, own);
-  shape.sequential |= kernel.loop >= 0 && lo_shares_a_fixed_place(p, kernel.graph, kernel.loop);
   kernel.kind = LO_PLAN_KERNEL;
-  kernel.safe_lanes = shape.safe_lanes;
-  kernel.stalls = shape.stalls;
-  kernel.reductions = shape.sequential ? 0 : shape.reductions;
+  lo_body body = lo_find_body(p, &kernel);
+  lo_shape shape = shape_kernel(p, scope, &kernel, &body, pricing);
   lo_needs needs = lo_price_kernel(p, scope, &kernel, &body, &shape, pricing);
   if (shape.sequential && pricing != LO_PRICE_AS_IS &&
       lo_plan_selection(p, scope, &kernel, &body, &needs))
@@ -71,7 +117,8 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
                   trips >= kernel.lanes >> (kernel.price.stages - 1) &&
                   (vector < scalar || p->policy.ignore_cost);
   kernel.masked = kernel.vector && needs.masks;
-  kernel.reductions = kernel.vector ? kernel.reductions : 0;
+  if (!kernel.vector)
+    kernel.reductions = kernel.narrow_sums = kernel.scans = 0;
   kernel.cost = kernel.vector && vector < scalar ? vector : scalar;
   kernel.applied |= kernel.vector ? vector_transforms(&kernel, needs) : 0;
   int copies = 1;

@@ -114,6 +114,9 @@ bool lo_shares_a_fixed_place(const lo_planner *p, lo_graph graph, int loop);
 int lo_order_components(const lo_planner *p, const lo_statement_set *successors,
                         lo_statement_set statements, int loop, lo_statement_set *components);
 
+/* running_sums.c: set KERNEL's scans, and return its graph as it is once those come first. */
+lo_graph lo_find_running_sums(const lo_planner *p, lo_plan *kernel);
+
 /* innermost.c */
 
 /* Give KERNEL, whose statements, loop, jams, domain and graph are set, its lanes, order and price.

@@ -9,6 +9,12 @@
 
 #include "loopopt/plan.h"
 
+static const char *role_of(const lo_plan *kernel, int statement) {
+  if (kernel->reductions >> statement & 1)
+    return kernel->narrow_sums >> statement & 1 ? " (narrow sum)" : " (reduction)";
+  return kernel->scans >> statement & 1 ? " (running sum)" : "";
+}
+
 static void print_kernel(FILE *out, const lo_plan *kernel) {
   if (kernel->loop < 0)
     fputs("once", out);
@@ -22,8 +28,7 @@ static void print_kernel(FILE *out, const lo_plan *kernel) {
     fprintf(out, ", i%d jammed by %d", kernel->jams[j].loop, kernel->jams[j].factor);
   fputs(kernel->vector && kernel->selection ? ", selecting from" : ",", out);
   for (int i = 0; i < kernel->statement_count; i++)
-    fprintf(out, " S%d%s", kernel->order[i],
-            kernel->reductions & LO_STATEMENT_BIT(kernel->order[i]) ? " (reduction)" : "");
+    fprintf(out, " S%d%s", kernel->order[i], role_of(kernel, kernel->order[i]));
 }
 
 static void print_head(FILE *out, const lo_plan *plan) {

@@ -50,6 +50,9 @@ bool lo_plan_selection(const lo_planner *p, lo_scope scope, lo_plan *kernel, con
   if (!(p->policy.transforms & LO_TRANSFORM_BIT(EXTREMUM)) || kernel->loop < 0 ||
       kernel->jam_count || !has_places_to_itself(p, kernel))
     return false;
+  for (int i = 1; i < body->count; i++)
+    if (body->statements[i].domain.count != body->statements[0].domain.count)
+      return false;
   const lo_selection *s = lo_find_selection(p->nest, body->statements, body->count, kernel->loop);
   if (!s)
     return false;

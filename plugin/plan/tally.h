@@ -18,11 +18,20 @@ typedef struct lo_tally {
   double held[2];                  /* registers that are taken throughout */
   double accumulators;
   int widest_access;
-  const lo_node *store; /* of the statement that is being counted */
-  bool visits;          /* some store has no mask, and goes through the lanes that are true */
+  /* Of the statement that is being counted: the condition that its vector code tests, or -1. */
+  int guard;
+  const lo_narrow_sum *narrow_sum; /* likewise; or NULL */
+  bool has_narrow_sum;
+  int mask_tests;
+  double branches, tests; /* of an iteration in scalars */
+  bool visits;            /* some store has no mask, and goes through the lanes that are true */
   lo_price price;
   lo_needs needs;
 } lo_tally;
+
+/* sum_cycles.c.  The compiler widens each term of a narrow sum instead. */
+double lo_narrow_sum_cycles(const lo_tally *t, const lo_narrow_sum *sum, const lo_type *total);
+double lo_running_sum_cycles(const lo_tally *t, const lo_type *type);
 
 /* traffic.c */
 /* How many different copies jamming makes of something that moves with LOOPS. */

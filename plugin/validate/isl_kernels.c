@@ -8,6 +8,9 @@
    A vector loop keeps one kind of place in a register instead: one that does not move, and that a
    single statement either reduces into or only overwrites.  Nothing else may then touch it.
 
+   A running sum is such a place too, but others may read it, if they come after its statement in
+   the list.  They get the value that it had in the source, before or after their iteration's term.
+
    A selection runs whole iterations in order, but leaves most of them out.  That those make no
    difference is trusted, like the algebra of a reduction.  What is checked is the premise: each
    store is to a fixed place or to a variable, and meets no access that is spelt otherwise. */
@@ -127,6 +130,31 @@ static void check_lanes(lo_validator *v, const lo_step *kernel, const lo_pair *p
   }
 }
 
+static int position_of(const lo_kernel_part *part, int statement) {
+  int at = 0;
+  while (at < part->copy_count && part->copies[at].statement != statement)
+    at++;
+  return at;
+}
+
+/* False if neither access of PAIR is the store of a running sum. */
+static bool check_running_sum(lo_validator *v, const lo_step *kernel, const lo_pair *pair) {
+  for (int side = 0; side < 2; side++) {
+    const lo_node *store = node_of(v, pair, side), *other = node_of(v, pair, !side);
+    int sum = pair->statements[side], reader = pair->statements[!side];
+    if (store->op != LO_OP_STORE || !(kernel->part.kernel->scans >> sum & 1))
+      continue;
+    bool reads = other->op == LO_OP_LOAD && other->type == store->type &&
+                 lo_access_same(other->access, store->access) &&
+                 (reader == lo_find_adder(v->nest, sum) ||
+                  position_of(&kernel->part, sum) < position_of(&kernel->part, reader));
+    if (other != store && !reads)
+      lo_rule_out(v, lo_save(v), LO_FLAW_REDUCTION);
+    return true;
+  }
+  return false;
+}
+
 void lo_check_in_kernel(lo_validator *v, const lo_step *kernel, const lo_pair *pair) {
   const lo_plan *plan = kernel->part.kernel;
   lo_extent start = lo_save(v);
@@ -141,10 +169,12 @@ void lo_check_in_kernel(lo_validator *v, const lo_step *kernel, const lo_pair *p
     lo_suppose_advance(v->supposed, kernel->symbol, -LO_UNLIMITED, -1);
     lo_rule_out(v, saved, LO_FLAW_ORDER);
   }
-  rule_out_directions(v, kernel, backward_directions(&kernel->part, pair, false), 0, 0,
-                      LO_FLAW_ORDER);
-  if (is_vector_loop(kernel))
-    check_lanes(v, kernel, pair);
+  if (!check_running_sum(v, kernel, pair)) {
+    rule_out_directions(v, kernel, backward_directions(&kernel->part, pair, false), 0, 0,
+                        LO_FLAW_ORDER);
+    if (is_vector_loop(kernel))
+      check_lanes(v, kernel, pair);
+  }
   lo_restore(v, start);
 }
 
@@ -171,7 +201,16 @@ static void check_selection(lo_validator *v, const lo_step *kernel) {
 void lo_check_reductions(lo_validator *v, const lo_step *kernel) {
   if (is_vector_loop(kernel) && kernel->part.kernel->selection)
     check_selection(v, kernel);
-  LO_EACH (s, is_vector_loop(kernel) ? kernel->part.kernel->reductions & kernel->statements : 0) {
+  const lo_plan *plan = kernel->part.kernel;
+  lo_require(v, !plan->scans || !plan->jam_count, LO_FLAW_MALFORMED);
+  LO_EACH (s, plan->scans & kernel->statements) {
+    int adder = lo_find_adder(v->nest, s);
+    lo_require(v,
+               adder >= 0 && position_of(&kernel->part, adder) <= position_of(&kernel->part, s) &&
+                   is_fixed(v, &kernel->part, lo_statement_store(&v->nest->statements[s])->access),
+               LO_FLAW_REDUCTION);
+  }
+  LO_EACH (s, is_vector_loop(kernel) ? plan->reductions & kernel->statements : 0) {
     const lo_statement *statement = &v->nest->statements[s];
     const lo_node *store = lo_statement_store(statement);
     lo_require(v,

@@ -168,6 +168,7 @@ static bool is_valid(checker *c, const lo_instruction *in, const lo_type *result
   case LO_OP_BREAK:
   case LO_OP_REQUIRE:
     return !result && is_scalar(a, LO_TYPE_BOOLEAN);
+  case LO_OP_ELSE:
   case LO_OP_END_IF:
   case LO_OP_LOOP:
   case LO_OP_COMMIT:
@@ -231,9 +232,15 @@ static bool is_nested_well(checker *c, int at) {
     c->breaks[c->depth] = 0;
     c->open[c->depth++] = at;
     break;
+  case LO_OP_ELSE:
+    if (!c->depth || all[c->open[c->depth - 1]].op != LO_OP_IF)
+      return false;
+    c->closed[c->open[c->depth - 1] + 1] = true;
+    c->open[c->depth - 1] = at;
+    break;
   case LO_OP_END_IF:
   case LO_OP_END_LOOP:
-    if (!c->depth || (all[c->open[--c->depth]].op == LO_OP_IF) != (all[at].op == LO_OP_END_IF))
+    if (!c->depth || (all[c->open[--c->depth]].op != LO_OP_LOOP) != (all[at].op == LO_OP_END_IF))
       return false;
     c->closed[c->open[c->depth] + 1] = true;
     for (int i = c->breaks[c->depth]; i && i < at; i++)
@@ -252,7 +259,7 @@ static bool is_nested_well(checker *c, int at) {
   }
   c->scope = 0;
   for (int i = 0; i < c->depth; i++)
-    c->scope = all[c->open[i]].op == LO_OP_IF ? c->open[i] + 1 : c->scope;
+    c->scope = all[c->open[i]].op != LO_OP_LOOP ? c->open[i] + 1 : c->scope;
   return true;
 }
 

@@ -24,6 +24,7 @@ typedef enum feature {
   WITH_UNROLLING,
   WITH_CURSOR,    /* a pointer that is stepped */
   WITH_FLAGS,     /* arrays and scalars of truth values */
+  WITH_SUMS,      /* of small integers, and running ones */
   WITH_SELECTION, /* as the whole body of an innermost loop */
   FEATURE_COUNT
 } feature;

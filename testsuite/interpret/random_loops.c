@@ -102,6 +102,32 @@ static void add_reduction(generator *g) {
   b->variables[scalar] = next;
 }
 
+/* A count, or a sum of small integers; and perhaps a use of its old or its new value. */
+static void add_sum(generator *g) {
+  builder *b = &g->b;
+  int scalar = below(SCALARS / 2), old = b->variables[scalar];
+  const lo_type *type = type_of_value(b, old), *small = &b->types->integers[below(2)][below(2)];
+  if (type->kind != LO_TYPE_INTEGER) {
+    add_reduction(g);
+    return;
+  }
+  bool conditional = one_in(2);
+  construct branch = conditional ? open_if(b, random_condition(g, 1)) : (construct){0};
+  int term = conditional && one_in(2) ? add_constant(b, type, PICK(1, 1, 3, -2))
+             : one_in(4)              ? random_condition(g, 1)
+                                      : random_value(g, small, below(2));
+  term = one_in(3) ? convert(g, &b->types->integers[between(1, 2)][below(2)], term) : term;
+  b->variables[scalar] =
+      combine(g, PICK(LO_OP_ADD, LO_OP_ADD, LO_OP_SUB), old, convert(g, type, term));
+  if (conditional)
+    close_if(b, &branch);
+  if (one_in(2))
+    return;
+  int array = random_array(g, true), used = one_in(2) ? old : b->variables[scalar];
+  store_to(g, place_at(g, array, g->usual[array]),
+           convert(g, g->sample->arrays[array].element, used));
+}
+
 static void add_assignment(generator *g) {
   int scalar = between(SCALARS / 2, SCALARS - 1);
   int value = random_value(g, type_of_value(&g->b, g->b.variables[scalar]), below(3));
@@ -165,6 +191,8 @@ static void add_statements(generator *g, int count, int nesting) {
   while (count-- > 0)
     if (g->with[WITH_BRANCHES] && nesting < MAX_BRANCH_NESTING && one_in(2 + 2 * nesting))
       one_in(6) ? add_alternative_stores(g) : add_branch(g, nesting);
+    else if (g->with[WITH_SUMS] && !one_in(3))
+      add_sum(g);
     else if (g->with[WITH_REDUCTIONS] && one_in(2))
       add_reduction(g);
     else if (g->with[WITH_CARRIED_SCALARS] && one_in(3))
@@ -233,7 +261,8 @@ static void add_innermost_loop(generator *g) {
     if (g->with[WITH_SELECTION])
       add_selection(g);
     else
-      add_statements(g, copies > 1 ? 1 : PICK(1, 1, 2, 2, 3, 4), 0);
+      add_statements(
+          g, copies > 1 || (g->with[WITH_SUMS] && one_in(2)) ? 1 : PICK(1, 1, 2, 2, 3, 4), 0);
   }
   g->copy = 0;
   close_counted_loop(g, &l);

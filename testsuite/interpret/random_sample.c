@@ -144,6 +144,7 @@ sample *random_sample(lo_arena *arena) {
   for (int f = 0; f < FEATURE_COUNT; f++)
     g.with[f] = one_in(f <= WITH_REDUCTIONS && !product ? 2 : f < WITH_RUN_TIME_STRIDES ? 4 : 7);
   g.main_type = random_type(&g);
+  g.with[WITH_MIXED_TYPES] |= g.with[WITH_SUMS];
   int counter_size = PICK(2, 2, 3);
   g.counter_type = &g.b.types->integers[counter_size][!one_in(3)];
   s->levels = product ? PICK(2, 3, 3) : PICK(1, 1, 1, 1, 1, 2, 2, 2, 3);

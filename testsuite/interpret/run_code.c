@@ -9,7 +9,7 @@ typedef struct runner {
   const lo_code *code;
   number **registers;
   bool *is_set;
-  int *partners; /* the end of an IF or a LOOP, and the LOOP of an END_LOOP or a BREAK */
+  int *partners; /* the end of an arm or a LOOP, and the LOOP of an END_LOOP or a BREAK */
 } runner;
 
 static const lo_type *type_of(const runner *r, int reg) {
@@ -170,7 +170,9 @@ static int step(runner *r, int at) {
   case LO_OP_LOOP:
     return at + 1;
   case LO_OP_IF:
-    return decisive(r, in->args[0], 0) ? at + 1 : r->partners[at];
+    return decisive(r, in->args[0], 0) ? at + 1 : r->partners[at] + 1;
+  case LO_OP_ELSE:
+    return r->partners[at];
   case LO_OP_END_LOOP:
     return decisive(r, in->args[0], 0) ? r->partners[at] : at + 1;
   case LO_OP_BREAK:
@@ -204,7 +206,9 @@ static int *find_partners(lo_arena *arena, const lo_code *code) {
   int *partners = LO_NEW(arena, int, code->count), *open = LO_NEW(arena, int, code->count);
   for (int at = 0, depth = 0; at < code->count; at++) {
     lo_op op = code->instructions[at].op;
-    if (op == LO_OP_IF || op == LO_OP_LOOP)
+    if (op == LO_OP_ELSE)
+      partners[open[--depth]] = at;
+    if (op == LO_OP_IF || op == LO_OP_ELSE || op == LO_OP_LOOP)
       open[depth++] = at;
     if (op == LO_OP_END_IF || op == LO_OP_END_LOOP)
       partners[partners[at] = open[--depth]] = at;

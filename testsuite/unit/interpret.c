@@ -30,7 +30,7 @@ static const char *const transform_names[] = {
 static const unsigned not_bred = LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS) | LO_TRANSFORM_BIT(UNSWITCH) |
                                  LO_TRANSFORM_BIT(UNIT_STRIDE) | LO_TRANSFORM_BIT(FLATTEN) |
                                  LO_TRANSFORM_BIT(SPLIT_WRAP) | LO_TRANSFORM_BIT(SEARCH) |
-                                 LO_TRANSFORM_BIT(NARROW) | LO_TRANSFORM_BIT(SCAN) |
+
                                  LO_TRANSFORM_BIT(INLINE_MATH) | LO_TRANSFORM_BIT(DIVERGE);
 
 typedef struct totals {
