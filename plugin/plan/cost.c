@@ -241,8 +241,14 @@ static lo_loop_set loops_that_move(const lo_tally *t, const lo_node *node,
   return loops;
 }
 
+/* Whether the source does without NODE: it combines the conditions of branches, or avoids a call.
+ */
 static bool is_ours(const lo_node *node) {
-  return node->source ? node->source->ours : node->type->kind == LO_TYPE_BOOLEAN && !node->poly;
+  bool is_logic = node->op == LO_OP_NOT || node->op == LO_OP_AND || node->op == LO_OP_OR;
+  if (is_logic && node->type->kind == LO_TYPE_BOOLEAN &&
+      (!node->source || node->source->op != node->op))
+    return true;
+  return node->source && node->source->ours;
 }
 
 /* Of what a vector loop would take for node N in each step. */
@@ -313,7 +319,7 @@ static void count_statement(lo_tally *t, int s) {
                            (node->type->kind != LO_TYPE_INTEGER || node->op == LO_OP_DIVIDE);
     if (repeats(t, node))
       continue;
-    t->tests += can_be_branched_on(node);
+    t->tests += can_be_branched_on(node) ? sqrt(weight_of(t, node)) : 0;
     t->branches += node->when >= 0 && (node->op == LO_OP_STORE || (is_access(node) && !t->as_is));
     if (is_access(node))
       count_access(t, node, spreads ? spreads[n] : LO_SPREAD_NONE, weight_of(t, node),

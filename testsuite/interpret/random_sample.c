@@ -136,6 +136,7 @@ sample *random_sample(lo_arena *arena) {
   region->handle = s;
   give_vectors(g.b.types, &region->target);
   s->policy = random_policy();
+  region->transforms = s->policy.transforms;
   g.b.trapping_math = s->trapping_math = !region->target.may_reassociate && !one_in(6);
   s->strict_aliasing = !one_in(3);
   s->widest_stride = 1;

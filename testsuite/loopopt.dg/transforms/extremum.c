@@ -1,0 +1,95 @@
+/* A scan in vectors finds the iteration that gives a least or greatest value, and only that runs. */
+/* { dg-do compare } */
+/* { dg-option-sets "+count-versions" "+no-extremum" "-O2 -march=x86-64 +no-restructure-heuristics" } */
+/* { dg-if +no-extremum dg-json {all(.functions[].loops[].applied[]?; . != "extremum")} } */
+#include "../trial.h"
+
+LOOP(greatest) {
+  T top = -1;
+  for (int i = 0; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum vectorized yes } */
+    if (a[i] > top)
+      top = a[i];
+  keep(top);
+}
+
+LOOP(place_of_least_product) {
+  T least = 1;
+  int at = -1;
+  for (int i = 0; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
+    if (a[i] * b[i] <= least) {
+      least = a[i] * b[i];
+      at = i;
+    }
+  keep(least);
+  keep(at);
+}
+
+LOOP(both_ends) {
+  T low = a[0], high = a[0];
+  for (int i = 1; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
+    if (a[i] < low)
+      low = a[i];
+    else if (a[i] > high)
+      high = a[i];
+  keep(low);
+  keep(high);
+}
+
+LOOP(guard_and_payload) {
+  T least = 1, with = 0;
+  for (int i = 0; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
+    if (b[i] > 0 && a[i] < least) {
+      least = a[i];
+      with = c[i] / b[i];
+    }
+  keep(with);
+}
+
+LOOP(illegal_counts_the_records) {
+  T top = -1;
+  int records = 0;
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop vectorized no } */
+    if (a[i] > top) {
+      top = a[i];
+      records++;
+    }
+  keep(records);
+}
+
+LOOP(illegal_keeps_the_runner_up) {
+  T top = -1, second = -1;
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop vectorized no } */
+    if (a[i] > top) {
+      second = top;
+      top = a[i];
+    }
+  keep(second);
+}
+
+LOOP(illegal_takes_another_value) {
+  T top = -1;
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop vectorized no } */
+    if (a[i] > top)
+      top = b[i];
+  keep(top);
+}
+
+LOOP(illegal_place_follows_another_test) {
+  T top = -1;
+  int at = 0;
+  for (int i = 0; i < n; i++) { /* { dg-if !+no-* dg-loop vectorized no } */
+    if (a[i] < top)
+      at = i;
+    if (a[i] > top)
+      top = a[i];
+  }
+  keep(at);
+}
+
+LOOP(too_short) {
+  T top = -1;
+  for (int i = 0; i < (n & 7); i++) /* { dg-if !+no-* dg-loop applied "" } */
+    if (a[i] > top)
+      top = a[i];
+  keep(top);
+}
