@@ -82,12 +82,25 @@ static inline bool lo_is_conversion(lo_op op) {
   return op == LO_OP_CONVERT || op == LO_OP_TO_REAL || op == LO_OP_TO_INTEGER;
 }
 
+/* Whether NODE is an integer or a truth value that is known; if so, its bits, sign-extended. */
+static inline bool lo_is_integer_constant(const lo_node *node, int64_t *value) {
+  if (node->op != LO_OP_CONSTANT &&
+      (node->op != LO_OP_EXTERNAL || node->source->op != LO_OP_CONSTANT))
+    return false;
+  *value = node->op == LO_OP_CONSTANT ? node->constant : node->source->constant;
+  return true;
+}
+
+/* Whether node LOAD, whose address is computed from data, takes the next element in each count. */
+bool lo_loads_consecutively(const lo_nest *nest, const lo_statement *statement, int load, int loop);
+
 /* A vector loop only tests whether some lane needs such a call. */
 static inline bool lo_is_rare_call(const lo_node *node) {
   return node->op == LO_OP_CALL && node->when >= 0 && node->source->rare;
 }
 
-/* How a node is computed in a vector loop: once, in vectors, or for each lane in turn. */
+/* How a node is computed in a vector loop: once, in vectors, or for each lane in turn.  The
+   address of a vector is computed once, for its first lane. */
 typedef enum lo_spread { LO_SPREAD_NONE, LO_SPREAD_VECTOR, LO_SPREAD_LANES } lo_spread;
 const lo_spread *lo_find_spreads(const lo_nest *nest, const lo_statement *statement, int loop);
 

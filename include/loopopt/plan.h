@@ -31,7 +31,8 @@ typedef struct lo_price {
   double combining;                   /* of a reduction's lanes, after each stage */
   int lanes, stages;                  /* the lanes are halved for each further stage */
   int unroll;
-  int strip;                   /* the most iterations that one run has, or 0 */
+  bool whole_steps; /* the last step goes over some iterations again, and leaves none over */
+  int strip;        /* the most iterations that one run has, or 0 */
   int streams, streamed_bytes; /* rows that are read side by side, and not again; an iteration's
                                   bytes in each */
 } lo_price;

@@ -9,12 +9,16 @@ enum { LO_MAX_KEYS = 2 };
 /* The best value so far, which each iteration challenges with a candidate. */
 typedef struct lo_key {
   const lo_node *load; /* of the key; NULL if every iteration that passes the guard wins */
-  int candidate;       /* a node of the scan, or -1 */
-  int guard;           /* likewise: only iterations in which it holds take part */
-  bool greatest;       /* or else the least is wanted */
-  bool last_wins;      /* of equal candidates */
-  bool doubts_nans;    /* a NaN is not simply passed over, with an exception */
-  bool doubts_zeros;   /* which zero is kept does not follow the rule for ties */
+  /* If its address is computed from a payload: its statement and node, and the nodes that it needs.
+   */
+  int statement, node;
+  const bool *reload;
+  int candidate;     /* a node of the scan, or -1 */
+  int guard;         /* likewise: only iterations in which it holds take part */
+  bool greatest;     /* or else the least is wanted */
+  bool last_wins;    /* of equal candidates */
+  bool doubts_nans;  /* a NaN is not simply passed over, with an exception */
+  bool doubts_zeros; /* which zero is kept does not follow the rule for ties */
 } lo_key;
 
 /* Running only the winning iteration of each key, in order, has the effect of the whole loop, as

@@ -50,12 +50,8 @@ static int find_addend(walk *w, int n) {
 /* One that has the same value whatever the sign of its type, or wraps as the sum does. */
 static bool is_constant(const walk *w, int n, int64_t *value) {
   const lo_node *node = &w->nodes[n];
-  if (node->op != LO_OP_CONSTANT &&
-      (node->op != LO_OP_EXTERNAL || node->source->op != LO_OP_CONSTANT))
-    return false;
-  *value = node->op == LO_OP_CONSTANT ? node->constant : node->source->constant;
-  return node->type->kind == LO_TYPE_INTEGER && *value != INT64_MIN &&
-         (*value >= 0 || node->type->size >= w->nodes[w->load].type->size);
+  return lo_is_integer_constant(node, value) && node->type->kind == LO_TYPE_INTEGER &&
+         *value != INT64_MIN && (*value >= 0 || node->type->size >= w->nodes[w->load].type->size);
 }
 
 static bool is_zero(const walk *w, int n) {

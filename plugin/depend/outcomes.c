@@ -53,7 +53,7 @@ static bool find_keys(lo_outcomes *o) {
     if (node->op == LO_OP_CALL && node->source->sets_errno)
       return false;
     if (terms->reliance[t] != LO_DEPENDENT || node->op == LO_OP_PHI || node->op == LO_OP_SELECT ||
-        is_logic(node))
+        is_logic(node) || terms->is_address[t])
       continue;
     if (!compares(node))
       return false;
@@ -65,11 +65,6 @@ static bool find_keys(lo_outcomes *o) {
     }
   }
   return true;
-}
-
-static bool is_constant(const lo_node *node) {
-  return node->op == LO_OP_CONSTANT ||
-         (node->op == LO_OP_EXTERNAL && node->source->op == LO_OP_CONSTANT);
 }
 
 /* Marks as DECISIVE the truth values that dependent terms rest on. */
@@ -86,7 +81,7 @@ static bool find_atoms(lo_outcomes *o, bool *decisive) {
   }
   for (int t = 0; t < terms->count; t++) {
     if (!decisive[t] || terms->reliance[t] || is_logic(&terms->nodes[t]) ||
-        is_constant(&terms->nodes[t]))
+        lo_is_integer_constant(&terms->nodes[t], &(int64_t){0}))
       continue;
     if (o->atom_count == LO_MAX_ATOMS)
       return false;
@@ -160,15 +155,17 @@ static bool evaluate(const lo_outcomes *o, const bool *decisive, lo_case *c) {
   for (int t = 0, atom = 0; t < o->terms->count; t++) {
     const lo_node *node = &o->terms->nodes[t];
     bool dependent = o->terms->reliance[t] == LO_DEPENDENT;
+    int64_t constant = 0;
     values[t] = t;
     if (atom < o->atom_count && o->atoms[atom] == t)
       values[t] = truth(c->atoms >> atom++ & 1);
-    else if (decisive[t] && is_constant(node))
-      values[t] = truth(node->op == LO_OP_CONSTANT ? node->constant : node->source->constant);
+    else if (decisive[t] && lo_is_integer_constant(node, &constant))
+      values[t] = truth(constant);
     else if (is_logic(node) && (decisive[t] || dependent))
       values[t] = evaluate_logic(node->op, values[node->args[0]],
                                  node->args[1] < 0 ? LO_UNKNOWN : values[node->args[1]]);
-    else if (dependent && node->op != LO_OP_PHI && !evaluate_dependent(o, c, t))
+    else if (dependent && node->op != LO_OP_PHI && !o->terms->is_address[t] &&
+             !evaluate_dependent(o, c, t))
       return false;
   }
   return true;

@@ -241,6 +241,29 @@ static void build_scan(judge *j, const lo_statement *like) {
   s->scan.nodes[last].access = terms->cells[0].store->access;
 }
 
+/* False unless its own statement can compute KEY ahead of the loop, from fixed places. */
+static bool find_reload(const lo_nest *nest, const lo_statement *statements, int loop,
+                        lo_key *key) {
+  for (key->node = 0; &statements[key->statement].nodes[key->node] != key->load;)
+    if (++key->node == statements[key->statement].node_count) {
+      key->statement++;
+      key->node = 0;
+    }
+  bool *needed = LO_NEW(nest->arena, bool, statements[key->statement].node_count);
+  key->reload = needed;
+  needed[key->node] = true;
+  for (int n = key->node; n >= 0; n--) {
+    const lo_node *node = &statements[key->statement].nodes[n];
+    if (needed[n] && n != key->node &&
+        (node->when >= 0 || node->poly ||
+         (node->access && (lo_access_loops(nest, node->access) & LO_LOOP_BIT(loop)))))
+      return false;
+    for (int i = 0; needed[n] && i < LO_MAX_OPERANDS && node->args[i] >= 0; i++)
+      needed[node->args[i]] = true;
+  }
+  return true;
+}
+
 const lo_selection *lo_find_selection(const lo_nest *nest, const lo_statement *statements,
                                       int count, int loop) {
   lo_terms *terms = lo_find_terms(nest, statements, count, loop);
@@ -261,6 +284,9 @@ const lo_selection *lo_find_selection(const lo_nest *nest, const lo_statement *s
   }
   if (!may_replay(&j))
     return NULL;
+  for (lo_key *key = s->keys; key < s->keys + j.o.key_count; key++)
+    if (!key->load->access->offset && !find_reload(nest, statements, loop, key))
+      return NULL;
   for (int k = 0; k < s->key_count; k++)
     s->keys[k].guard = guard_term(&j, j.guards[k]);
   if (terms->failed || (!j.o.key_count && s->keys[0].guard < 0))

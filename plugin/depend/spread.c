@@ -85,6 +85,9 @@ static lo_spread spread_of(const lo_nest *nest, const lo_statement *statement,
     return LO_SPREAD_NONE;
   if (lo_is_rare_call(node) && node->type->vectorizable)
     return LO_SPREAD_VECTOR;
+  if (node->access && !node->access->offset && node->type->vectorizable &&
+      lo_loads_consecutively(nest, statement, n, loop))
+    return LO_SPREAD_VECTOR;
   bool in_vectors = node->access || node->poly
                         ? node->type->vectorizable && (!node->access || node->access->offset)
                         : lo_has_vector_form(&operation);
@@ -98,6 +101,22 @@ static bool is_cheap_in_scalars(const lo_node *node) {
   return node->when < 0 && node->type->kind != LO_TYPE_REAL &&
          (node->op == LO_OP_INDEX || node->op == LO_OP_CONVERT || node->op == LO_OP_ADD ||
           node->op == LO_OP_MUL || node->op == LO_OP_SHIFT_LEFT);
+}
+
+/* What only feeds the addresses of whole vectors is needed for one lane. */
+static void keep_first_lanes(const lo_nest *nest, const lo_statement *statement,
+                             lo_spread *spreads) {
+  bool *first = LO_NEW(nest->arena, bool, statement->node_count),
+       *all = LO_NEW(nest->arena, bool, statement->node_count);
+  for (int n = statement->node_count - 1; n >= 0; n--) {
+    const lo_node *node = &statement->nodes[n];
+    bool once = first[n] && !all[n],
+         is_vector_load = node->op == LO_OP_LOAD && spreads[n] == LO_SPREAD_VECTOR;
+    spreads[n] = once ? LO_SPREAD_NONE : spreads[n];
+    for (int i = 0; node->op != LO_OP_NONE && i < LO_MAX_INPUTS; i++)
+      if (lo_node_input(node, i) >= 0)
+        (once || (is_vector_load && i == 0) ? first : all)[lo_node_input(node, i)] = true;
+  }
 }
 
 const lo_spread *lo_find_spreads(const lo_nest *nest, const lo_statement *statement, int loop) {
@@ -115,5 +134,6 @@ const lo_spread *lo_find_spreads(const lo_nest *nest, const lo_statement *statem
       if (node->args[i] >= 0)
         in_vector_use[node->args[i]] = true;
   }
+  keep_first_lanes(nest, statement, spreads);
   return spreads;
 }

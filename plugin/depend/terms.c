@@ -69,7 +69,8 @@ static bool add_cell(lo_terms *terms, const lo_nest *nest, const lo_node *store,
       terms->cell_count == LO_MAX_CELLS)
     return false;
   if (!cell_of(terms, store))
-    terms->cells[terms->cell_count++] = (lo_cell){.store = store, .before = -1, .after = -1};
+    terms->cells[terms->cell_count++] =
+        (lo_cell){.store = store, .before = -1, .after = -1, .address = -1};
   return true;
 }
 
@@ -82,10 +83,24 @@ static int contents(lo_terms *terms, lo_cell *cell) {
   return cell->after;
 }
 
+static int reload(lo_terms *terms, const lo_node *load, int address) {
+  for (lo_cell *cell = terms->cells; cell < terms->cells + terms->cell_count; cell++)
+    if (cell->address == address && cell->load->type == load->type)
+      return cell->before;
+  terms->failed |= terms->cell_count == LO_MAX_CELLS;
+  if (terms->failed)
+    return 0;
+  terms->cells[terms->cell_count] = (lo_cell){load, load, -1, -1, address};
+  return contents(terms, &terms->cells[terms->cell_count++]);
+}
+
 static int term_for(lo_terms *terms, const lo_nest *nest, const lo_node *original,
                     const int *numbers, int loop) {
   lo_node node = *original;
   lo_renumber_inputs(&node, numbers);
+  if (node.op == LO_OP_LOAD && node.when < 0 && node.args[0] >= 0 &&
+      terms->reliance[node.args[0]] == LO_DEPENDENT)
+    return reload(terms, original, node.args[0]);
   lo_cell *cell = node.access ? cell_of(terms, &node) : NULL;
   if (!cell)
     return add_term(terms, node);
@@ -121,5 +136,8 @@ lo_terms *lo_find_terms(const lo_nest *nest, const lo_statement *statements, int
       if (statements[s].nodes[n].op != LO_OP_NONE)
         numbers[n] = term_for(terms, nest, &statements[s].nodes[n], numbers, loop);
   }
+  for (lo_cell *cell = terms->cells; cell < terms->cells + terms->cell_count; cell++)
+    terms->failed =
+        terms->failed || (cell->address >= 0 && !lo_follow_reloaded_key(nest, terms, cell));
   return terms->failed ? NULL : terms;
 }

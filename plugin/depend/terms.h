@@ -13,17 +13,19 @@ typedef enum lo_reliance {
   LO_DEPENDENT
 } lo_reliance;
 
-/* A place that the loop stores to. */
+/* A place that the loop stores to; or a key that it loads again, whose STORE is that load. */
 typedef struct lo_cell {
   const lo_node *store;
   const lo_node *load; /* one that may be made ahead of the loop, or NULL */
   int before, after;   /* terms; the first, a PHI, is -1 if nothing needs it */
+  int address;         /* a term, for such a key; otherwise -1 */
 } lo_cell;
 
 /* A term is a node, and equal terms are one. */
 typedef struct lo_terms {
   lo_node nodes[LO_MAX_TERMS];
   lo_reliance reliance[LO_MAX_TERMS];
+  bool is_address[LO_MAX_TERMS]; /* or part of one, of a key that is loaded again */
   int count;
   lo_cell cells[LO_MAX_CELLS];
   int cell_count;
@@ -35,5 +37,9 @@ typedef struct lo_terms {
 lo_terms *lo_find_terms(const lo_nest *nest, const lo_statement *statements, int count, int loop);
 /* Operands that it does not have are -1. */
 int lo_make_term(lo_terms *terms, lo_op op, const lo_type *type, int a, int b, int c);
+
+/* reloaded_key.c: find what KEY, which has an address, is after the iteration.  False if it cannot.
+ */
+bool lo_follow_reloaded_key(const lo_nest *nest, lo_terms *terms, lo_cell *key);
 
 #endif

@@ -71,11 +71,14 @@ int lo_fixed_pointer(lo_writer *w, const lo_place *place, int lane) {
 lo_instruction lo_access_in_lane(lo_writer *w, const lo_request *request, lo_op op, int lane) {
   lo_emitter *e = w->e;
   const lo_place *place = request->place;
-  lo_instruction instruction = lo_instruction_of(op, lo_lane(e, request->address, lane), -1);
+  lo_instruction instruction =
+      lo_instruction_of(op, lo_lane(e, request->address, request->consecutive ? 0 : lane), -1);
   instruction.source = request->node->access->reference;
   instruction.at = request->node->source;
-  if (!place->offset)
+  if (!place->offset) {
+    instruction.constant = request->consecutive ? (int64_t)lane * request->node->type->size : 0;
     return instruction;
+  }
   instruction.constant = displacement(w, place);
   instruction.args[0] = lo_fixed_pointer(w, place, lane);
   const lo_poly *stride = stride_of(w, bytes_of(place));

@@ -205,7 +205,7 @@ static void emit_selection(loop *l, const lo_poly *lower, int first) {
   const lo_selection *selection = l->w.kernel->selection;
   int one = lo_constant(e, e->nest->region->index_type, 1);
   int last = selection->needs_last ? lo_binary(e, LO_OP_SUB, l->last, one) : l->last;
-  lo_winners winners = lo_scan_for_winners(&l->w, &l->runs[0].call, lower, first, last);
+  lo_winners winners = lo_scan_for_winners(&l->w, l->runs, lower, first, last);
   if (e->failed)
     return;
   l->left = -1;

@@ -33,7 +33,13 @@ static int both(lo_emitter *e, int a, int b) {
   return a < 0 ? b : b < 0 ? a : compare(e, LO_OP_AND, a, b);
 }
 
-static int start_of(lo_writer *w, const lo_key *key) {
+static int start_of(const lo_writer *loop, const lo_run *runs, const lo_key *key) {
+  lo_writer ahead = *loop, *w = &ahead;
+  w->body = &w->e->outside;
+  if (key->reload) {
+    lo_forget_places(w);
+    return lo_emit_nodes(w, &runs[key->statement], key->reload)[key->node];
+  }
   const lo_place *place = w->places.items;
   while (!lo_access_same(place->node->access, key->load->access))
     place++;
@@ -161,21 +167,22 @@ static lo_writer scan_writer(const lo_writer *w, lo_run *run, const lo_poly *low
   return scan;
 }
 
-lo_winners lo_scan_for_winners(lo_writer *w, const lo_call *call, const lo_poly *lower, int first,
+lo_winners lo_scan_for_winners(lo_writer *w, const lo_run *runs, const lo_poly *lower, int first,
                                int last) {
   lo_emitter *e = w->e;
   const lo_selection *s = w->kernel->selection;
   const lo_type *index = e->nest->region->index_type;
   contest contests[LO_MAX_KEYS] = {0};
   for (int k = 0; k < s->key_count; k++)
-    contests[k] = (contest){&s->keys[k], .start = s->keys[k].load ? start_of(w, &s->keys[k]) : -1};
+    contests[k] =
+        (contest){&s->keys[k], .start = s->keys[k].load ? start_of(w, runs, &s->keys[k]) : -1};
   int lanes = w->kernel->lanes;
   int final = lo_binary(e, LO_OP_SUB, last, lo_constant(e, index, lanes - 1));
   int fits =
       lo_binary(e, LO_OP_LT, lo_convert(e, index->wrapping, lo_binary(e, LO_OP_SUB, final, first)),
                 lo_constant(e, index->wrapping, LONGEST_RANGE - lanes));
   lo_winners winners = {.scope = lo_open_if(e, both(e, fits, may_scan(e, s, contests)))};
-  lo_run run = {.call = *call, .statement = &s->scan};
+  lo_run run = {.call = runs[0].call, .statement = &s->scan};
   lo_writer scan = scan_writer(w, &run, lower);
   if (e->failed)
     return winners;

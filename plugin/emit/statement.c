@@ -46,7 +46,8 @@ int lo_read_fixed_place(lo_writer *w, const lo_place *place) {
 
 static bool differs_by_lane(const lo_writer *w, const lo_request *request) {
   return w->e->lanes &&
-         (request->place->offset ? request->place->moves : lo_is_wide(w->e, request->address));
+         (request->place->offset ? request->place->moves
+                                 : request->consecutive || lo_is_wide(w->e, request->address));
 }
 
 static int read_place(lo_writer *w, int at, const lo_request *request) {
@@ -163,14 +164,15 @@ static const lo_poly *step_across_lanes(const lo_writer *w, const lo_poly *poly)
              : NULL;
 }
 
-static int index_value(lo_writer *w, const lo_node *node, const lo_call *call, bool by_lanes) {
+static int index_value(lo_writer *w, const lo_node *node, const lo_call *call, lo_spread spread) {
+  bool by_lanes = spread == LO_SPREAD_LANES;
   lo_emitter *e = w->e;
   const lo_poly *poly = lo_for_call(e, node->poly, call), *step = step_across_lanes(w, poly);
   const lo_type *type = node->type->wrapping;
   int value = lo_evaluate(e, type, poly);
   if (node->base >= 0)
     value = lo_binary(e, LO_OP_ADD, lo_value_ahead(e, node->base), value);
-  if (!step)
+  if (!step || !spread)
     return lo_convert(e, node->type, value);
   value = lo_convert(e, type, value);
   lo_instruction convert = lo_instruction_of(
@@ -268,13 +270,17 @@ static int emit_node(lo_writer *w, const lo_run *run, int n, const int *register
   if (when >= 0 && holds && holds[node->when] &&
       (at >= 0 ? w->places.items[at].moves : stays_in_loop(e, &instruction)))
     when = -1;
-  lo_request request = {at < 0 ? NULL : &w->places.items[at], node, instruction.args[0], when,
-                        spread == LO_SPREAD_LANES};
+  lo_request request = {at < 0 ? NULL : &w->places.items[at],
+                        node,
+                        instruction.args[0],
+                        when,
+                        spread == LO_SPREAD_LANES,
+                        spread == LO_SPREAD_VECTOR && at >= 0 && !node->access->offset};
   switch (node->op) {
   case LO_OP_CONSTANT:
     return lo_constant(e, node->type, node->constant);
   case LO_OP_INDEX:
-    return index_value(w, node, &run->call, request.by_lanes);
+    return index_value(w, node, &run->call, spread);
   case LO_OP_TEST:
     return test_value(w, lo_for_call(e, node->poly, &run->call));
   case LO_OP_LOAD:

@@ -7,6 +7,8 @@
 static int direction_of(const lo_writer *w, const lo_request *request) {
   const lo_type *type = request->node->type;
   int64_t step = 0;
+  if (request->consecutive)
+    return lo_fills_vectors(w->e, type);
   if (!lo_fills_vectors(w->e, type) || !lo_moves_by_elements(w, request->place, &step))
     return 0;
   if (lo_is_wide(w->e, request->when))

@@ -20,7 +20,8 @@ typedef struct lo_request {
   const lo_node *node;
   int address; /* if that is computed from data */
   int when;
-  bool by_lanes; /* its users want scalars */
+  bool by_lanes;    /* its users want scalars */
+  bool consecutive; /* the address is the first lane's, and the other lanes follow it */
 } lo_request;
 
 /* RUN must store. */
@@ -78,7 +79,7 @@ typedef struct lo_winners {
   int counts[LO_MAX_KEYS]; /* in rising order */
 } lo_winners;
 /* FIRST and LAST are registers, and LOWER is the first as a polynomial. */
-lo_winners lo_scan_for_winners(lo_writer *w, const lo_call *call, const lo_poly *lower, int first,
+lo_winners lo_scan_for_winners(lo_writer *w, const lo_run *runs, const lo_poly *lower, int first,
                                int last);
 
 #endif

@@ -114,8 +114,10 @@ static double vector_access_cycles(lo_tally *t, const lo_node *node, lo_spread s
   const lo_type *type = node->type;
   bool store = node->op == LO_OP_STORE;
   double vectors = vectors_of(t, type->size), plain = store ? LO_STORE_CYCLES : LO_LOAD_CYCLES;
-  int64_t stride = lo_stride_in(t, node, t->kernel->loop),
-          step = stride % type->size ? 0 : stride / type->size;
+  int64_t stride = lo_stride_in(t, node, t->kernel->loop), step = !node->access->offset ? 1
+                                                                  : stride % type->size
+                                                                      ? 0
+                                                                      : stride / type->size;
   if (spread != LO_SPREAD_VECTOR)
     return lane_by_lane(t, node, conditional, !store && node->access->offset);
   if (step == 1 && conditional && type->maskable) {

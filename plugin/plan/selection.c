@@ -67,6 +67,7 @@ bool lo_plan_selection(const lo_planner *p, lo_scope scope, lo_plan *kernel, con
   *needs = lo_price_kernel(p, scope, kernel, &scan, &(lo_shape){0}, LO_PRICE_PLANNED);
   price->work = scalar.work;
   price->latency = scalar.latency;
+  price->whole_steps = !s->needs_last;
   price->vector_latency = STEP_LATENCY;
   price->combining = s->key_count * (WINNER_CYCLES + fmax(scalar.work, scalar.latency));
   kernel->unroll = price->unroll = price->stages = 1;

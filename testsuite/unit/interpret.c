@@ -27,7 +27,7 @@ static const char *const transform_names[] = {
 };
 
 /* The random regions do not have the loops that these are for. */
-static const unsigned not_bred = LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS) | LO_TRANSFORM_BIT(UNSWITCH) |
+static const unsigned not_bred = LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS) |
                                  LO_TRANSFORM_BIT(UNIT_STRIDE) | LO_TRANSFORM_BIT(FLATTEN) |
                                  LO_TRANSFORM_BIT(SPLIT_WRAP) | LO_TRANSFORM_BIT(SEARCH) |
 

@@ -37,12 +37,44 @@ LOOP(both_ends) {
 
 LOOP(guard_and_payload) {
   T least = 1, with = 0;
-  for (int i = 0; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
+  for (int i = 0; i < n; i++) /* { dg-if +no-restructure-heuristics dg-loop applied extremum } */
     if (b[i] > 0 && a[i] < least) {
       least = a[i];
       with = c[i] / b[i];
     }
   keep(with);
+}
+
+LOOP(key_is_loaded_again) {
+  long best = 0;
+  for (long i = 1; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
+    if (a[i] > a[best])
+      best = i;
+  keep(best);
+}
+
+LOOP(key_is_behind_a_pointer) {
+  const T *best = a;
+  for (const T *at = a + 1; at < a + n; at++) /* { dg-if !+no-extremum dg-loop applied extremum } */
+    if (*at < *best)
+      best = at;
+  keep(best - a);
+}
+
+LOOP(key_is_next_to_the_candidate) {
+  int best = 0;
+  for (int i = 1; i < n; i++)
+    if (a[i] > a[best + 1])
+      best = i;
+  keep(best);
+}
+
+LOOP(key_is_in_another_array) {
+  int best = 0;
+  for (int i = 1; i < n; i++)
+    if (a[i] > b[best])
+      best = i;
+  keep(best);
 }
 
 LOOP(illegal_counts_the_records) {

@@ -3,8 +3,8 @@
 /* { dg-do compare } */
 /* { dg-additional-options "-save-temps" } */
 /* { dg-option-sets "-mtune=generic" "-mtune=haswell" } */
-/* { dg-if -mtune=generic dg-scan *.s vmovmskps } */
-/* { dg-if -mtune=haswell dg-scan-not *.s vmovmskps } */
+/* { dg-if -mtune=generic dg-scan *.s {cmpl\s+\$255} } */
+/* { dg-if -mtune=haswell dg-scan-not *.s {cmpl\s+\$255} } */
 #include "../trial.h"
 
 /* As `p` varies, the masks are all empty, mixed and all full. */
