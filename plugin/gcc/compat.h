@@ -138,6 +138,7 @@ constexpr bool permutes_eight_doubles = BUILDING_GCC_MAJOR >= 16;
 constexpr bool keeps_masks = true, permutes_eight_doubles = true;
 #endif
 constexpr bool masked_loads_take_a_default = BUILDING_GCC_MAJOR >= 15;
+constexpr bool finds_string_lengths = BUILDING_GCC_MAJOR >= 12;
 constexpr bool vectorizes_at_o2 = BUILDING_GCC_MAJOR >= 12;
 
 // The GNU C library says which functions set errno, and where errno is.

@@ -5,26 +5,13 @@
 // The original is left exactly as hot as it was, and the call is taken to be rare.  So GCC compiles
 // the original as it would have, and a short call pays one comparison.  settle.cc decides the rest.
 #include "compat.h"
-#include "translate.h"
+#include "call.h"
 #include "unit.h"
 
 namespace loopopt {
 namespace {
 
-enum { CALL_PERCENT = 5 };
 
-// One declaration for the whole unit, which GCC's garbage collector finds through the symbol table.
-tree version_counts() {
-  tree name = get_identifier("loopopt_version_counts");
-  if (symtab_node *known = symtab_node::get_for_asmname(name))
-    return known->decl;
-  tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, name,
-                         build_array_type_nelts(long_unsigned_type_node, 2));
-  TREE_PUBLIC(decl) = DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = 1;
-  SET_DECL_ASSEMBLER_NAME(decl, name);
-  varpool_node::get_create(decl);
-  return decl;
-}
 
 // A function of which GCC knows only that it touches no memory.  It is never compiled into a call.
 tree undecided() {
@@ -34,28 +21,18 @@ tree undecided() {
   return decl;
 }
 
-// A variable that only its own function could reach is about to be reached through a pointer.
-void expose(tree address) {
-  tree base =
-      TREE_CODE(address) == ADDR_EXPR ? get_base_address(TREE_OPERAND(address, 0)) : NULL_TREE;
-  if (base && DECL_P(base))
-    TREE_ADDRESSABLE(base) = 1;
-}
-
 class caller {
 public:
   caller(const lifted_nest &nest, const lo_code &code, bool count_versions)
-      : root(nest.loops[0]), body(nest.blocks), errno_suspects(nest.errno_suspects), code(code),
-        count_versions(count_versions) {}
+      : root(nest.loops[0]), body(nest.blocks), errno_suspects(nest.errno_suspects), code(code), count_versions(count_versions) {}
 
   guarded_call run() {
-    kernel_function kernel = make_kernel_function(code, location_of(root));
     original = split_edge(loop_preheader_edge(root));
     basic_block start = split_edge(single_pred_edge(original));
     remove_edge(single_succ_edge(start));
     translator t(code, start, location_of(root), NULL_TREE);
     tree marker = undecided();
-    require(t, call(t, marker, {}), true);
+    require(t, emit_call(t, marker, {}));
     // A test that fails is counted apart from a call that is dropped.
     if (count_versions) {
       basic_block failed = create_empty_bb(start);
@@ -63,91 +40,31 @@ public:
       failed->count = start->count;
       make_single_succ_edge(failed, original, EDGE_FALLTHRU);
       original = failed;
+      // Something must lead there, even if the code has no test.
+      require(t, boolean_true_node);
     }
-    bool rare = false;
-    for (int i = 0; i < code.in_caller; i++) {
-      const lo_instruction &instruction = code.instructions[i];
-      if (instruction.op == LO_OP_EXTERNAL)
-        expose(static_cast<tree>(instruction.source->handle));
-      if (instruction.op == LO_OP_REQUIRE)
-        require(t, t.operand(instruction.args[0]), std::exchange(rare, true));
-      else
-        t.emit(instruction);
-    }
-    t.here = location_of(root);
-    if (!rare)
-      require(t, boolean_true_node, true);
     if (!errno_suspects.empty())
-      require(t, test_apart_from_errno(t, errno_suspects), true);
-    std::vector<tree> outputs = call_kernel(t, kernel);
+      require(t, test_apart_from_errno(t, errno_suspects));
+    guarded_code made = emit_guarded(code, t, original, false);
+    
     leave_original(t);
-    rejoin(t, outputs);
-    return {DECL_UID(marker), DECL_UID(kernel.decl)};
+    rejoin(t, made.outputs);
+    return {DECL_UID(marker), {made.kernel}};
   }
 
 private:
   class loop *root;
   std::vector<basic_block> body;
-  std::vector<tree> errno_suspects;
+ std::vector<tree> errno_suspects;
   const lo_code &code;
   bool count_versions;
   basic_block original = nullptr;
   edge exit_edge = counted_exit(root);
 
-  void require(translator &t, tree condition, bool likely) {
+  void require(translator &t, tree condition) const {
     basic_block from = t.block;
-    t.branch(condition, likely
-                            ? profile_probability::very_likely()
-                            : profile_probability::guessed_always().apply_scale(CALL_PERCENT, 100));
+    t.branch(condition, profile_probability::very_likely());
     translator::otherwise(from, original);
-  }
-
-  static tree call(const builder &b, tree decl, const std::vector<tree> &args) {
-    auto_vec<tree> list;
-    for (tree arg : args)
-      list.safe_push(arg);
-    gcall *statement = gimple_build_call_vec(decl, list);
-    if (!VOID_TYPE_P(TREE_TYPE(TREE_TYPE(decl))))
-      gimple_call_set_lhs(statement, make_ssa_name(TREE_TYPE(TREE_TYPE(decl))));
-    b.append(statement);
-    return gimple_call_lhs(statement);
-  }
-
-  std::vector<tree> call_kernel(translator &t, const kernel_function &kernel) {
-    std::vector<tree> args, slots;
-    tree parameter = DECL_ARGUMENTS(kernel.decl);
-    for (auto [reg, value] : kernel.inputs) {
-      tree arg = value ? unshare_expr(static_cast<tree>(value->handle)) : t.operand(reg);
-      expose(arg);
-      arg = is_gimple_val(arg) ? arg : t.assigned(TREE_TYPE(arg), arg);
-      args.push_back(t.converted(TREE_TYPE(parameter), arg));
-      parameter = DECL_CHAIN(parameter);
-    }
-    for (size_t i = kernel.returned_outputs(); i < kernel.output_types.size(); i++) {
-      slots.push_back(create_tmp_var(kernel.output_types[i], "loopopt_output"));
-      TREE_ADDRESSABLE(slots.back()) = 1;
-      silence(slots.back());
-      args.push_back(build_fold_addr_expr(slots.back()));
-    }
-    tree result = call(t, kernel.decl, args);
-    if (kernel.may_decline)
-      require(t, result, true);
-    std::vector<tree> outputs(kernel.returned_outputs(), result);
-    for (tree slot : slots) {
-      outputs.push_back(t.assigned(TREE_TYPE(slot), slot));
-      t.append(gimple_build_assign(slot, build_clobber(TREE_TYPE(slot))));
-    }
-    return outputs;
-  }
-
-  static void count_version(builder b, basic_block in, int which) {
-    tree slot = build4(ARRAY_REF, long_unsigned_type_node, version_counts(), size_int(which),
-                       NULL_TREE, NULL_TREE);
-    b.block = in;
-    tree old = b.assigned(long_unsigned_type_node, slot);
-    b.append(gimple_build_assign(unshare_expr(slot),
-                                 b.computed(PLUS_EXPR, long_unsigned_type_node, old,
-                                            build_one_cst(long_unsigned_type_node))));
   }
 
   // The user's variables have no place in the new nest, and what the old one computed is no longer
@@ -222,8 +139,10 @@ guarded_call emit_nest(const lifted_nest &nest, const lo_code &code, bool count_
 void finish_emission(function *fn) {
   free_dominance_info(CDI_POST_DOMINATORS);
   release_recorded_exits(fn);
-  record_loop_exits();
   calculate_dominance_info(CDI_DOMINATORS);
+  if (loops_state_satisfies_p(LOOPS_NEED_FIXUP))
+    fix_loop_structure(nullptr);
+  record_loop_exits();
   mark_irreducible_loops();
   mark_virtual_operands_for_renaming(fn);
   rewrite_into_loop_closed_ssa(nullptr, TODO_update_ssa);

@@ -1,7 +1,7 @@
 // The passes `vectorize` and `restructure`: lift the largest nests that fit, then judge or plan
 // them.
 #include "compat.h"
-#include "loop_reports.h"
+#include "leaps.h"
 
 namespace loopopt {
 namespace {
@@ -52,7 +52,7 @@ class restructurer {
 public:
   explicit restructurer(pass_context &context)
       : context(context), reports(context), policy(policy_of(context.options)),
-        option(forbidding_option(context.fn)), shares(context.fn, policy) {}
+        option(forbidding_option(context.fn)), shares(context.fn, policy), leaps(context, reports, policy, lasting) {}
 
   unsigned run() {
     function *fn = context.fn;
@@ -82,8 +82,8 @@ public:
     }
     for (const planned_nest &next : ready)
       emit(next);
-    if (ready.empty())
-      return 0;
+    if (!leaps.emit() && ready.empty())
+ return 0;
     finish_emission(fn);
     return TODO_cleanup_cfg;
   }
@@ -98,13 +98,14 @@ private:
   std::vector<obstacle> obstacles, lasting;
   std::vector<bool> directed;
   std::vector<planned_nest> chosen;
+ leaper leaps;
 
   bool could_be_worthwhile() const {
     double open = 0;
     bool alone = false;
     walk_loops(context.fn, [&](class loop *loop) {
-      if (lasting[loop->num].reason)
-        return true;
+      if (lasting[loop->num].reason && !leaps.is_candidate(loop))
+ return true;
       alone |= shares.is_judged_alone(loop);
       open += shares.is_minor(loop) ? 0 : shares.of(loop);
       return false;
@@ -117,8 +118,11 @@ private:
     if (shares.is_minor(loop) && !context.reporting)
       return true;
     obstacle why = obstacles[loop->num];
-    if (!lasting[loop->num].reason && !option && !directed[loop->num] &&
-        optimize_loop_nest_for_speed_p(loop))
+    bool allowed = !option && !directed[loop->num] && optimize_loop_nest_for_speed_p(loop);
+    // What a leap leaves to the original may be whole runs of the loops inside.
+    if (allowed && leaps.choose(loop, shares))
+      return false;
+    if (allowed && !lasting[loop->num].reason)
       return plan(loop);
     if (why.reason)
       reports.refuse(loop, why);

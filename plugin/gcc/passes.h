@@ -3,7 +3,7 @@
 #define LOOPOPT_PASSES_H
 
 extern "C" {
-#include "loopopt/code.h"
+#include "loopopt/leap.h"
 #include "loopopt/options.h"
 #include "loopopt/output.h"
 #include "loopopt/report.h"
@@ -13,7 +13,8 @@ namespace loopopt {
 
 // The DECL_UIDs of a new nest's function, and of the one whose call stands for the choice of it.
 struct guarded_call {
-  unsigned marker, kernel;
+  unsigned marker;
+ std::vector<unsigned> kernels;
 };
 
 // A new nest that waits to see what GCC's vectorizer makes of its original.

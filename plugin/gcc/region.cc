@@ -4,6 +4,12 @@
 #include "copier.h"
 
 namespace loopopt {
+
+// A loop that has no counted exit is copied for its leaps, which treat all ways out alike.
+static edge main_exit(class loop *loop) {
+  edge counted = counted_exit(loop);
+  return counted ? counted : auto_vec<edge>(get_loop_exit_edges(loop))[0];
+}
 namespace {
 
 std::vector<edge> edges_into(basic_block to) {
@@ -76,7 +82,7 @@ bool copier::order_loop(class loop *loop, int parent, int depth) {
                 usual = get_estimated_loop_iterations_int(loop);
   lo_region_loop &copy = region->loops[index];
   copy.parent = parent;
-  copy.max_trips = (usual >= 0 ? usual : most) + 1;
+  copy.max_trips = std::min(usual >= 0 ? usual : most, HOST_WIDE_INT_MAX - 1) + 1;
   copy.independent = loop->safelen > 1;
   copy.index = described ? index_name(loop) : nullptr;
   copy.line = described ? position_of(location_of(loop)).line : 0;
@@ -136,7 +142,7 @@ void copier::copy_branch(basic_block from) {
     outlets.put(e, {block, e->flags & EDGE_TRUE_VALUE ? 0 : 1});
   tree first = gimple_cond_lhs(statement), second = gimple_cond_rhs(statement);
   tree_code code = gimple_cond_code(statement);
-  bool counts = from == counted_exit(from->loop_father)->src;
+  bool counts = from == main_exit(from->loop_father)->src;
   int condition = barred.contains(from) ? constant(boolean_true_node)
                   : counts              ? -1
                                         : copy_bit_test(code, boolean_type_node, first, second);
@@ -213,7 +219,7 @@ void copier::copy_block(basic_block from) {
     copy_statements(from);
   }
   copy_branch(from);
-  if (from == counted_exit(loop)->src)
+  if (from == main_exit(loop)->src)
     around.exit = block;
   if (from == loop->latch) {
     around.latch = region->blocks[around.header].predecessors[1] = block;
@@ -248,7 +254,7 @@ void copier::copy_blocks() {
   region->blocks[block - 1].end = latch_end;
   for (edge exit : auto_vec<edge>(get_loop_exit_edges(root)))
     region->blocks[outlets.get(exit)->block].successors[outlets.get(exit)->side] = block;
-  edge exit = counted_exit(root);
+  edge exit = main_exit(root);
   enter_from(*outlets.get(exit));
   copy_phis(exit->dest, {exit});
   region->blocks[block].end = region->value_count;

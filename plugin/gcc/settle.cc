@@ -59,10 +59,13 @@ unsigned settle_nests(pass_context &context, const loop_fates &fates) {
   std::multimap<unsigned, gcall *> calls = find_calls(context.fn);
   std::set<location_t> replaced;
   for (const pending_nest &nest : *context.pending) {
-    auto kernel = calls.find(nest.call.kernel);
-    bool keep = kernel != calls.end() && still_gains(nest, fates);
+    std::vector<tree> kernels;
+    for (unsigned kernel : nest.call.kernels)
+      if (auto call = calls.find(kernel); call != calls.end())
+        kernels.push_back(gimple_call_fndecl(call->second));
+    bool keep = !kernels.empty() && still_gains(nest, fates);
     if (keep) {
-      adopt_kernel_function(gimple_call_fndecl(kernel->second));
+      std::for_each(kernels.begin(), kernels.end(), adopt_kernel_function);
       context.report->stats.restructured++;
       replaced.insert(nest.locations.begin(), nest.locations.end());
     } else {

@@ -21,6 +21,10 @@ static double stage(const lo_price *price, double steps, double work, double tra
 static double one_run(const lo_price *price, bool vector, double trips, bool exact,
                       double traffic) {
   double cycles = trips > 1 ? LO_LOOP_CYCLES : 0;
+  if (vector && price->whole_steps && trips >= price->lanes) {
+    trips = ceil(trips / price->lanes) * price->lanes;
+    exact = true;
+  }
   if (vector && price->lanes > 1) {
     /* Where the length is a guess, half a vector's worth of iterations is left over. */
     double over = exact ? fmod(trips, price->lanes) : fmin(trips, (price->lanes - 1) / 2.0);
@@ -93,8 +97,9 @@ static double plan_cycles(const lo_nest *nest, const lo_plan *plan,
   if (plan->kind == LO_PLAN_KERNEL)
     return kernel_cycles(nest, plan, sizes);
   lo_sizes inside = *sizes;
+  double one_in = plan->kind == LO_PLAN_PIECE ? fmax((double)plan->size, 1) : 1; /* runs */
   if (plan->kind == LO_PLAN_PIECE) {
-    inside.trips[plan->loop] = plan->shares ? sizes->trips[plan->loop] / plan->shares : 1;
+    inside.trips[plan->loop] = plan->shares ? sizes->trips[plan->loop] * one_in / plan->shares : 1;
     inside.exact &= ~LO_LOOP_BIT(plan->loop);
   }
   double cycles = 0;
@@ -105,14 +110,14 @@ static double plan_cycles(const lo_nest *nest, const lo_plan *plan,
     return LO_LOOP_CYCLES + (cycles + 1) * (plan->once ? 1 : sizes->trips[plan->loop]);
   case LO_PLAN_BLOCKS:
   case LO_PLAN_PIECE:
-    return cycles + LO_PIECE_CYCLES;
+    return (cycles + LO_PIECE_CYCLES) / one_in;
   default:
     return cycles;
   }
 }
 
 static double test_cycles(const lo_nest *nest) {
-  double cycles =
+ double cycles =
       LO_CALL_CYCLES + LO_ASSUMPTION_CYCLES * (nest->assumptions.count + nest->parameter_count);
   for (int a = 0; a < nest->array_count; a++)
     for (int b = 0; b <= a; b++)

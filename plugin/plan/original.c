@@ -5,6 +5,7 @@
    sure to take counts as vectorized, which spares trying; and one that it is likely to take sets
    the sizes from which the new nest runs. */
 #include "cycles.h"
+#include "loopopt/leap.h"
 
 /* Of a vector loop's work, when two iterations of the loop around it share a load and a store. */
 #define JAMMED_SHARE 0.7
@@ -84,7 +85,7 @@ static void foresee(const lo_planner *p, const lo_plan *kernel, lo_original *ori
   lo_shape shape = lo_find_shape(p, kernel->statements, loop, kernel->graph, kernel->lanes);
   bool likely = kernel->lanes > 1 && !shape.sequential && shape.forward &&
                 checks <= target->alias_checks && !nest->loops[loop].wrap_assumed &&
-                !reloads(p, kernel->statements, loop);
+                !reloads(p, kernel->statements, loop) && !nest->region->leap;
   if (target->cheap_cost_model)
     likely &=
         !checks && lo_has_constant_trips(p, loop) && (int64_t)p->trips[loop] % kernel->lanes == 0;
@@ -155,5 +156,7 @@ lo_original lo_price_original(const lo_planner *p) {
     if (invites_jamming(p, kernel))
       price->vector_work *= JAMMED_SHARE;
   }
+  if (nest->region->leap)
+    original.prices[0].work += nest->region->leap->saved_cycles;
   return original;
 }
