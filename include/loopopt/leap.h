@@ -21,7 +21,7 @@ typedef struct lo_course {
   int same_as;  /* a value that it equals throughout, or -1 */
   bool wraps;   /* a division or a mask, which keeps this course until its first operand wraps */
   bool lags;    /* a PHI that takes over another course, and is tested to start a step behind it */
- bool is_used; /* the leap rests on this course */
+  bool is_used; /* the leap rests on this course */
   int start;    /* in the counted region, the value from outside that replaces a wrap; or -1 */
 } lo_course;
 
@@ -68,7 +68,7 @@ typedef struct lo_search {
   const lo_nest *nest;
   int order[LO_MAX_STATEMENTS], count; /* what one stop needs comes after the stops before it */
   lo_statement_set statements;
-  lo_statement_set deciding;             /* those that store whether to stop */
+  lo_statement_set deciding;              /* those that store whether to stop */
   const lo_node *streams[LO_MAX_STREAMS]; /* its loads that move */
   int stream_count;
   int lanes, vector_bytes;
@@ -83,11 +83,12 @@ const lo_search *lo_find_search(const lo_leap *leap, const lo_nest *nest);
 typedef struct lo_leap_plan {
   const lo_leap *leap;
   const lo_search *search; /* or NULL */
-  lo_code start; /* gives the count, and then the start of each course that has one */
-  lo_code look_ahead; /* with a search: gives a count that is no more */
-  lo_outcome outcome; /* gives the state.  It has no plan if there is no other work */
-  int first, pause, back_off; /* iterations of the original before a leap, after one, and after a failed test */
-  int least; /* fewer iterations are not worth starting a leap for */
+  lo_code start;           /* gives the count, and then the start of each course that has one */
+  lo_code look_ahead;      /* with a search: gives a count that is no more */
+  lo_outcome outcome;      /* gives the state.  It has no plan if there is no other work */
+  int first, pause,
+      back_off; /* iterations of the original before a leap, after one, and after a failed test */
+  int least;    /* fewer iterations are not worth starting a leap for */
 } lo_leap_plan;
 
 /* NEST is LEAP's region, lifted.  The first makes only the choice, and the second the code. */

@@ -137,9 +137,9 @@ typedef struct lo_region {
   const lo_type
       *integer_types[LO_INTEGER_SIZES][2]; /* by the logarithm of the size; unsigned first */
   lo_target target;
- const struct lo_leap *leap; /* that this is the counted loop of, or NULL */
-  unsigned transforms; /* those that the lifter may use, as a set of lo_transform */
-  unsigned applied;    /* those that went into this copy */
+  const struct lo_leap *leap; /* that this is the counted loop of, or NULL */
+  unsigned transforms;        /* those that the lifter may use, as a set of lo_transform */
+  unsigned applied;           /* those that went into this copy */
   /* Whether two loads or stores can touch the same memory, in any two iterations. */
   lo_alias (*alias)(const struct lo_region *region, const lo_value *a, const lo_value *b);
   void *handle;

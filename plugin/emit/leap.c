@@ -25,24 +25,29 @@ static const lo_type *type_of(const starter *s, int value) {
 /* The start of VALUE, to be compared or widened.  A pointer stays an unsigned integer. */
 static int signed_start(const starter *s, int value) {
   const lo_type *type = type_of(s, value);
-  return type->kind == LO_TYPE_POINTER ? s->starts[value] : lo_convert(s->e, type, s->starts[value]);
+  return type->kind == LO_TYPE_POINTER ? s->starts[value]
+                                       : lo_convert(s->e, type, s->starts[value]);
 }
 
 static void demand(starter *s, int condition) {
-  s->count = lo_select(s->e, condition, s->count, lo_constant(s->e, s->e->code.registers[s->count].type, 0));
+  s->count = lo_select(s->e, condition, s->count,
+                       lo_constant(s->e, s->e->code.registers[s->count].type, 0));
 }
 
 /* LOW < HIGH, or with OR_EQUAL LOW <= HIGH, must go on holding as they get closer by STEP. */
 static void close_in(starter *s, int low, int high, int64_t step, bool or_equal) {
   lo_emitter *e = s->e;
-  const lo_type *own = e->code.registers[low].type->wrapping, *wide = e->code.registers[s->count].type;
+  const lo_type *own = e->code.registers[low].type->wrapping,
+                *wide = e->code.registers[s->count].type;
   demand(s, lo_binary(e, or_equal ? LO_OP_LE : LO_OP_LT, low, high));
   if (!step)
     return;
-  int room = lo_convert(e, wide, lo_binary(e, LO_OP_SUB, lo_convert(e, own, high), lo_convert(e, own, low)));
+  int room = lo_convert(e, wide,
+                        lo_binary(e, LO_OP_SUB, lo_convert(e, own, high), lo_convert(e, own, low)));
   room = lo_binary(e, LO_OP_SUB, room, lo_constant(e, wide, !or_equal));
   room = lo_binary(e, LO_OP_DIVIDE, room, lo_constant(e, wide, step));
-  s->count = lo_binary(e, LO_OP_MIN, s->count, lo_binary(e, LO_OP_ADD, room, lo_constant(e, wide, 1)));
+  s->count =
+      lo_binary(e, LO_OP_MIN, s->count, lo_binary(e, LO_OP_ADD, room, lo_constant(e, wide, 1)));
 }
 
 /* START, which changes by STEP, must stay from LEAST to MOST. */
@@ -56,16 +61,19 @@ static void keep_in_type(starter *s, int value, bool natural) {
   const lo_type *type = type_of(s, value);
   int64_t most = (int64_t)(UINT64_MAX >> (64 - type->bits + type->is_signed));
   int least = lo_constant(s->e, type, type->is_signed && !natural ? -most - 1 : 0);
-  keep_within(s, signed_start(s, value), s->leap->courses[value].step, least, lo_constant(s->e, type, most));
+  keep_within(s, signed_start(s, value), s->leap->courses[value].step, least,
+              lo_constant(s->e, type, most));
 }
 
 static int start_wrap(starter *s, const lo_value *v, const lo_course *course) {
   lo_emitter *e = s->e;
   const lo_type *type = v->type->wrapping;
-  int x = s->starts[v->args[0]], by = s->starts[v->args[1]], zero = lo_constant(e, type, 0), one = lo_constant(e, type, 1);
+  int x = s->starts[v->args[0]], by = s->starts[v->args[1]], zero = lo_constant(e, type, 0),
+      one = lo_constant(e, type, 1);
   int most = by, quotient = -1, remainder = x;
   if (v->op == LO_OP_AND) {
-    demand(s, lo_binary(e, LO_OP_EQ, lo_binary(e, LO_OP_AND, by, lo_binary(e, LO_OP_ADD, by, one)), zero));
+    demand(s, lo_binary(e, LO_OP_EQ, lo_binary(e, LO_OP_AND, by, lo_binary(e, LO_OP_ADD, by, one)),
+                        zero));
     /* The lifter follows the remainder in its own type, where it must not become negative. */
     demand(s, lo_binary(e, LO_OP_GE, signed_start(s, v->args[1]), lo_constant(e, v->type, 0)));
     remainder = course->same_as < 0 ? lo_binary(e, LO_OP_AND, x, by) : x;
@@ -103,7 +111,8 @@ static int start_of(starter *s, int value) {
   if (course->same_as >= 0)
     return s->starts[course->same_as];
   if (v->op != LO_OP_CONVERT)
-    return lo_binary(s->e, v->op, s->starts[v->args[0]], lo_convert(s->e, type, s->starts[v->args[1]]));
+    return lo_binary(s->e, v->op, s->starts[v->args[0]],
+                     lo_convert(s->e, type, s->starts[v->args[1]]));
   if (course->step && type_of(s, v->args[0])->bits < type->bits)
     keep_in_type(s, v->args[0], false);
   return lo_convert(s->e, type, signed_start(s, v->args[0]));
@@ -112,20 +121,25 @@ static int start_of(starter *s, int value) {
 static void obey(starter *s, lo_limit limit) {
   lo_emitter *e = s->e;
   int64_t step = s->leap->courses[limit.first].step - s->leap->courses[limit.second].step;
-  int first = signed_start(s, limit.first), second = lo_convert(e, e->code.registers[first].type, s->starts[limit.second]);
+  int first = signed_start(s, limit.first),
+      second = lo_convert(e, e->code.registers[first].type, s->starts[limit.second]);
   if (!step) {
     demand(s, lo_binary(e, limit.op, first, second));
   } else if (limit.op == LO_OP_NE) {
-    int apart = lo_binary(e, LO_OP_SUB, s->starts[step > 0 ? limit.second : limit.first], s->starts[step > 0 ? limit.first : limit.second]);
+    int apart = lo_binary(e, LO_OP_SUB, s->starts[step > 0 ? limit.second : limit.first],
+                          s->starts[step > 0 ? limit.first : limit.second]);
     close_in(s, lo_constant(e, e->code.registers[apart].type, 0), apart, llabs(step), false);
   } else {
-    close_in(s, step > 0 ? first : second, step > 0 ? second : first, llabs(step), limit.op == LO_OP_LE || limit.op == LO_OP_GE);
+    close_in(s, step > 0 ? first : second, step > 0 ? second : first, llabs(step),
+             limit.op == LO_OP_LE || limit.op == LO_OP_GE);
   }
 }
 
 static void demand_lag(starter *s, int phi) {
-  int behind = lo_binary(s->e, LO_OP_SUB, s->starts[s->leap->source->values[phi].args[1]], s->starts[phi]);
-  demand(s, lo_binary(s->e, LO_OP_EQ, behind, lo_constant(s->e, type_of(s, phi)->wrapping, s->leap->courses[phi].step)));
+  int behind =
+      lo_binary(s->e, LO_OP_SUB, s->starts[s->leap->source->values[phi].args[1]], s->starts[phi]);
+  demand(s, lo_binary(s->e, LO_OP_EQ, behind,
+                      lo_constant(s->e, type_of(s, phi)->wrapping, s->leap->courses[phi].step)));
 }
 
 static void output(lo_emitter *e, int number, const lo_type *type, int value) {
@@ -140,15 +154,17 @@ static lo_code emit_start(const lo_leap_plan *plan) {
   lo_emitter e;
   lo_start_emitter(&e, &plan->outcome.choice);
   bool works = plan->search && lo_statements_in(plan->search->rest, 0);
-  starter s = {&e, leap, LO_NEW(e.arena, int, source->value_count),
-               lo_constant(&e, source->index_type->wrapping, works ? MOST_SEARCHED_COUNT : MOST_COUNT)};
+  starter s = {
+      &e, leap, LO_NEW(e.arena, int, source->value_count),
+      lo_constant(&e, source->index_type->wrapping, works ? MOST_SEARCHED_COUNT : MOST_COUNT)};
   for (int v = 0; v < source->value_count; v++)
     if (leap->courses[v].is_used)
       s.starts[v] = start_of(&s, v);
   for (int i = 0; i < leap->phi_count; i++)
     if (leap->courses[leap->phis[i]].lags)
       demand_lag(&s, leap->phis[i]);
-  for (int i = 0; i < leap->limit_count; i++) obey(&s, leap->limits[i]);
+  for (int i = 0; i < leap->limit_count; i++)
+    obey(&s, leap->limits[i]);
   output(&e, 0, source->index_type, s.count);
   for (int v = 0, number = 1; v < source->value_count; v++)
     if (leap->courses[v].start >= 0)
@@ -162,9 +178,13 @@ static lo_code emit_start(const lo_leap_plan *plan) {
 static lo_code emit_look_ahead(const lo_leap_plan *plan) {
   const lo_nest *nest = plan->search->nest;
   lo_emitter e;
-  lo_start_emitter(&e, &(lo_choice){.nest = nest, .storage = LO_NEW(nest->arena, lo_storage, nest->array_count)});
+  lo_start_emitter(&e, &(lo_choice){.nest = nest,
+                                    .storage = LO_NEW(nest->arena, lo_storage, nest->array_count)});
   const lo_type *index = nest->region->index_type;
-  output(&e, 0, index, lo_emit_search(&e, plan->search, lo_evaluate(&e, index, lo_poly_scale(e.arena, nest->loops[0].upper, 1, 1))));
+  output(
+      &e, 0, index,
+      lo_emit_search(&e, plan->search,
+                     lo_evaluate(&e, index, lo_poly_scale(e.arena, nest->loops[0].upper, 1, 1))));
   return lo_finish_code(&e, &(lo_size_tests){0}) ? e.code : (lo_code){0};
 }
 

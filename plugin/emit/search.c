@@ -2,8 +2,8 @@
 
    The source reads the first element that has not been looked at, and so the rest of its aligned
    vector may be read.  Scalar iterations go up to a boundary of the first stream, and then each
-   vector of it is aligned.  A second stream has other boundaries.  So each window ends at a boundary
-   of one of the two, and begins among elements that have been looked at already:
+   vector of it is aligned.  A second stream has other boundaries.  So each window ends at a
+   boundary of one of the two, and begins among elements that have been looked at already:
 
        first    |-------|-------|-------|
        second      |-------|-------|
@@ -39,11 +39,13 @@ static void look_at(scanner *s, int start) {
   }
 }
 
-/* While a whole step fits before END, look at the windows that end ENDS after the next iteration. */
+/* While a whole step fits before END, look at the windows that end ENDS after the next iteration.
+ */
 static void scan(scanner *s, int end, int lanes, const int *ends, int window_count) {
   lo_emitter *e = s->w.e;
   int step = index_constant(e, lanes), last = lo_binary(e, LO_OP_SUB, end, step);
-  lo_scope_mark scope = lo_open_if(e, lo_binary(e, LO_OP_LE, lo_value_of(e, &e->outside, s->next), last));
+  lo_scope_mark scope =
+      lo_open_if(e, lo_binary(e, LO_OP_LE, lo_value_of(e, &e->outside, s->next), last));
   lo_use_lanes(e, lanes > 1 ? lanes : 0, lanes > 1 ? s->search->vector_bytes : 0);
   lo_append(e, &e->inside, lo_control(LO_OP_LOOP, -1, LO_MANY_TRIPS), NULL);
   int now = lo_value_of(e, &e->inside, s->next);
@@ -65,22 +67,30 @@ static int distance_to_edge(scanner *s, const lo_node *stream, int from, int *al
   const lo_type *index = e->nest->region->index_type;
   int64_t stride = 0, size = stream->type->size;
   lo_has_constant_stride(e->nest, stream->access, 0, &stride);
-  const lo_poly *offset = lo_poly_substitute(e->arena, stream->access->offset, LO_COUNTER(0), lo_bind(e, from));
-  int address = lo_convert(e, index->wrapping, lo_value_ahead(e, e->nest->arrays[stream->access->array].base));
+  const lo_poly *offset =
+      lo_poly_substitute(e->arena, stream->access->offset, LO_COUNTER(0), lo_bind(e, from));
+  int address = lo_convert(e, index->wrapping,
+                           lo_value_ahead(e, e->nest->arrays[stream->access->array].base));
   address = lo_binary(e, LO_OP_ADD, address, lo_evaluate(e, index->wrapping, offset));
   int bytes = stride > 0 ? lo_binary(e, LO_OP_SUB, lo_constant(e, index->wrapping, 0), address)
                          : lo_binary(e, LO_OP_ADD, address, lo_constant(e, index->wrapping, size));
-  bytes = lo_binary(e, LO_OP_AND, lo_convert(e, index, bytes), index_constant(e, s->search->vector_bytes - 1));
-  int whole = lo_binary(e, LO_OP_EQ, lo_binary(e, LO_OP_AND, bytes, index_constant(e, size - 1)), index_constant(e, 0));
+  bytes = lo_binary(e, LO_OP_AND, lo_convert(e, index, bytes),
+                    index_constant(e, s->search->vector_bytes - 1));
+  int whole = lo_binary(e, LO_OP_EQ, lo_binary(e, LO_OP_AND, bytes, index_constant(e, size - 1)),
+                        index_constant(e, 0));
   *aligned = *aligned < 0 ? whole : lo_binary(e, LO_OP_AND, *aligned, whole);
   return lo_binary(e, LO_OP_DIVIDE, bytes, index_constant(e, size));
 }
 
 int lo_emit_search(lo_emitter *e, const lo_search *search, int count) {
   const lo_plan kernel = {.kind = LO_PLAN_KERNEL, .statements = search->statements};
-  int zero = index_constant(e, 0), one = index_constant(e, 1), lanes = index_constant(e, search->lanes);
-  scanner s = {.w = {.e = e, .kernel = &kernel, .body = &e->inside}, .search = search, .next = lo_variable(e, &e->outside, zero)};
-  int aligned = -1, lead = distance_to_edge(&s, search->streams[0], zero, &aligned), ends[] = {lanes, lanes};
+  int zero = index_constant(e, 0), one = index_constant(e, 1),
+      lanes = index_constant(e, search->lanes);
+  scanner s = {.w = {.e = e, .kernel = &kernel, .body = &e->inside},
+               .search = search,
+               .next = lo_variable(e, &e->outside, zero)};
+  int aligned = -1, lead = distance_to_edge(&s, search->streams[0], zero, &aligned),
+      ends[] = {lanes, lanes};
   if (search->stream_count > 1) {
     lead = lo_binary(e, LO_OP_ADD, lead, lanes);
     ends[0] = distance_to_edge(&s, search->streams[1], lead, &aligned);
@@ -88,9 +98,11 @@ int lo_emit_search(lo_emitter *e, const lo_search *search, int count) {
   s.w.counter = LO_FIRST_SCRATCH + e->symbol_count;
   const lo_poly *counter = lo_bind(e, s.next);
   for (int r = 0; r < search->count; r++)
-    s.runs[r] = (lo_run){.call = {search->order[r], {counter}}, .statement = &e->nest->statements[search->order[r]]};
+    s.runs[r] = (lo_run){.call = {search->order[r], {counter}},
+                         .statement = &e->nest->statements[search->order[r]]};
   if (counter)
-    s.w.places = lo_find_places(e, &kernel, s.runs, search->count, s.w.counter, lo_poly_constant(e->arena, 0));
+    s.w.places = lo_find_places(e, &kernel, s.runs, search->count, s.w.counter,
+                                lo_poly_constant(e->arena, 0));
   if (e->failed)
     return zero;
   scan(&s, lo_binary(e, LO_OP_MIN, lead, count), 1, &one, 1);

@@ -30,60 +30,61 @@ void expose(tree address) {
 
 void require(translator &t, tree condition, bool likely, basic_block failed) {
   basic_block from = t.block;
-  t.branch(condition, likely ? profile_probability::very_likely() : profile_probability::guessed_always().apply_scale(CALL_PERCENT, 100));
+  t.branch(condition, likely
+                          ? profile_probability::very_likely()
+                          : profile_probability::guessed_always().apply_scale(CALL_PERCENT, 100));
   translator::otherwise(from, failed);
 }
 
-  std::vector<tree> call_kernel(translator &t, const kernel_function &kernel, basic_block failed) {
-    std::vector<tree> args, slots;
-    tree parameter = DECL_ARGUMENTS(kernel.decl);
-    for (auto [reg, value] : kernel.inputs) {
-      tree arg = value ? unshare_expr(static_cast<tree>(value->handle)) : t.operand(reg);
-      expose(arg);
-      arg = is_gimple_val(arg) ? arg : t.assigned(TREE_TYPE(arg), arg);
-      args.push_back(t.converted(TREE_TYPE(parameter), arg));
-      parameter = DECL_CHAIN(parameter);
-    }
-    for (size_t i = kernel.returned_outputs(); i < kernel.output_types.size(); i++) {
-      slots.push_back(create_tmp_var(kernel.output_types[i], "loopopt_output"));
-      TREE_ADDRESSABLE(slots.back()) = 1;
-      silence(slots.back());
-      args.push_back(build_fold_addr_expr(slots.back()));
-    }
-    tree result = emit_call(t, kernel.decl, args);
-    if (kernel.may_decline)
-      require(t, result, true, failed);
-    std::vector<tree> outputs(kernel.returned_outputs(), result);
-    for (tree slot : slots) {
-      outputs.push_back(t.assigned(TREE_TYPE(slot), slot));
-      t.append(gimple_build_assign(slot, build_clobber(TREE_TYPE(slot))));
-    }
-    return outputs;
+std::vector<tree> call_kernel(translator &t, const kernel_function &kernel, basic_block failed) {
+  std::vector<tree> args, slots;
+  tree parameter = DECL_ARGUMENTS(kernel.decl);
+  for (auto [reg, value] : kernel.inputs) {
+    tree arg = value ? unshare_expr(static_cast<tree>(value->handle)) : t.operand(reg);
+    expose(arg);
+    arg = is_gimple_val(arg) ? arg : t.assigned(TREE_TYPE(arg), arg);
+    args.push_back(t.converted(TREE_TYPE(parameter), arg));
+    parameter = DECL_CHAIN(parameter);
   }
+  for (size_t i = kernel.returned_outputs(); i < kernel.output_types.size(); i++) {
+    slots.push_back(create_tmp_var(kernel.output_types[i], "loopopt_output"));
+    TREE_ADDRESSABLE(slots.back()) = 1;
+    silence(slots.back());
+    args.push_back(build_fold_addr_expr(slots.back()));
+  }
+  tree result = emit_call(t, kernel.decl, args);
+  if (kernel.may_decline)
+    require(t, result, true, failed);
+  std::vector<tree> outputs(kernel.returned_outputs(), result);
+  for (tree slot : slots) {
+    outputs.push_back(t.assigned(TREE_TYPE(slot), slot));
+    t.append(gimple_build_assign(slot, build_clobber(TREE_TYPE(slot))));
+  }
+  return outputs;
+}
 
 } // namespace
 
-  tree emit_call(const builder &b, tree decl, const std::vector<tree> &args) {
-    auto_vec<tree> list;
-    for (tree arg : args)
-      list.safe_push(arg);
-    gcall *statement = gimple_build_call_vec(decl, list);
-    if (!VOID_TYPE_P(TREE_TYPE(TREE_TYPE(decl))))
-      gimple_call_set_lhs(statement, make_ssa_name(TREE_TYPE(TREE_TYPE(decl))));
-    b.append(statement);
-    return gimple_call_lhs(statement);
-  }
+tree emit_call(const builder &b, tree decl, const std::vector<tree> &args) {
+  auto_vec<tree> list;
+  for (tree arg : args)
+    list.safe_push(arg);
+  gcall *statement = gimple_build_call_vec(decl, list);
+  if (!VOID_TYPE_P(TREE_TYPE(TREE_TYPE(decl))))
+    gimple_call_set_lhs(statement, make_ssa_name(TREE_TYPE(TREE_TYPE(decl))));
+  b.append(statement);
+  return gimple_call_lhs(statement);
+}
 
-  void count_version(builder b, basic_block in, int which) {
-    tree slot = build4(ARRAY_REF, long_unsigned_type_node, version_counts(), size_int(which),
-                       NULL_TREE, NULL_TREE);
-    b.block = in;
-    tree old = b.assigned(long_unsigned_type_node, slot);
-    b.append(gimple_build_assign(unshare_expr(slot),
-                                 b.computed(PLUS_EXPR, long_unsigned_type_node, old,
-                                            build_one_cst(long_unsigned_type_node))));
-  }
-
+void count_version(builder b, basic_block in, int which) {
+  tree slot = build4(ARRAY_REF, long_unsigned_type_node, version_counts(), size_int(which),
+                     NULL_TREE, NULL_TREE);
+  b.block = in;
+  tree old = b.assigned(long_unsigned_type_node, slot);
+  b.append(
+      gimple_build_assign(unshare_expr(slot), b.computed(PLUS_EXPR, long_unsigned_type_node, old,
+                                                         build_one_cst(long_unsigned_type_node))));
+}
 
 guarded_code emit_guarded(const lo_code &code, builder &at, basic_block failed, bool is_rare) {
   bool has_kernel = code.in_caller < code.count;
@@ -99,8 +100,9 @@ guarded_code emit_guarded(const lo_code &code, builder &at, basic_block failed, 
       t.emit(instruction);
   }
   t.here = at.here;
-  
-  guarded_code made = {has_kernel ? call_kernel(t, kernel, failed) : t.outputs, has_kernel ? DECL_UID(kernel.decl) : 0};
+
+  guarded_code made = {has_kernel ? call_kernel(t, kernel, failed) : t.outputs,
+                       has_kernel ? DECL_UID(kernel.decl) : 0};
   at.block = t.block;
   return made;
 }

@@ -11,8 +11,6 @@
 namespace loopopt {
 namespace {
 
-
-
 // A function of which GCC knows only that it touches no memory.  It is never compiled into a call.
 tree undecided() {
   tree decl =
@@ -24,7 +22,8 @@ tree undecided() {
 class caller {
 public:
   caller(const lifted_nest &nest, const lo_code &code, bool count_versions)
-      : root(nest.loops[0]), body(nest.blocks), errno_suspects(nest.errno_suspects), code(code), count_versions(count_versions) {}
+      : root(nest.loops[0]), body(nest.blocks), errno_suspects(nest.errno_suspects), code(code),
+        count_versions(count_versions) {}
 
   guarded_call run() {
     original = split_edge(loop_preheader_edge(root));
@@ -46,7 +45,7 @@ public:
     if (!errno_suspects.empty())
       require(t, test_apart_from_errno(t, errno_suspects));
     guarded_code made = emit_guarded(code, t, original, false);
-    
+
     leave_original(t);
     rejoin(t, made.outputs);
     return {DECL_UID(marker), {made.kernel}};
@@ -55,7 +54,7 @@ public:
 private:
   class loop *root;
   std::vector<basic_block> body;
- std::vector<tree> errno_suspects;
+  std::vector<tree> errno_suspects;
   const lo_code &code;
   bool count_versions;
   basic_block original = nullptr;

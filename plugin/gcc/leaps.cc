@@ -10,8 +10,10 @@ enum { LIGHT_BODY = 12 };
 
 bool may_wrap(class loop *loop, gimple *statement) {
   if (gphi *phi = dyn_cast<gphi *>(statement)) {
-    tree next = gimple_bb(phi) == loop->header ? PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop)) : NULL_TREE;
-    return next && is_defined_in(loop, next) && !FLOAT_TYPE_P(TREE_TYPE(next)) && is_a<gphi *>(SSA_NAME_DEF_STMT(next));
+    tree next = gimple_bb(phi) == loop->header ? PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop))
+                                               : NULL_TREE;
+    return next && is_defined_in(loop, next) && !FLOAT_TYPE_P(TREE_TYPE(next)) &&
+           is_a<gphi *>(SSA_NAME_DEF_STMT(next));
   }
   tree_code code = is_gimple_assign(statement) ? gimple_assign_rhs_code(statement) : ERROR_MARK;
   bool divides = meaning_of(code) == LO_MEANS_QUOTIENT || meaning_of(code) == LO_MEANS_REMAINDER;
@@ -25,8 +27,9 @@ bool has_light_body(class loop *loop) {
 // GCC has the C library search a string for its end.
 bool is_string_length(const lo_leap_plan &plan) {
   const lo_leap *leap = plan.leap;
-  if (!plan.search || leap->limit_count || leap->stop_count > 1 || plan.search->streams[0]->type->size > 1 ||
-      lo_statements_in(plan.search->rest, 0) || !flag_tree_loop_distribute_patterns || !finds_string_lengths)
+  if (!plan.search || leap->limit_count || leap->stop_count > 1 ||
+      plan.search->streams[0]->type->size > 1 || lo_statements_in(plan.search->rest, 0) ||
+      !flag_tree_loop_distribute_patterns || !finds_string_lengths)
     return false;
   const lo_value *values = leap->source->values, &test = values[leap->stops[0].value];
   return (test.op == LO_OP_EQ || test.op == LO_OP_NE) && values[test.args[0]].op == LO_OP_LOAD &&
@@ -40,14 +43,15 @@ void complete_values(lo_region *region) {
       v->handle = build_int_cst(static_cast<tree>(v->type->handle), v->constant);
     for (tree_code code : {PLUS_EXPR, NOP_EXPR, BIT_NOT_EXPR, LT_EXPR})
       v->code = v->block >= 0 && !v->code && operation_of(code) == v->op ? code : v->code;
- if (v->code == PLUS_EXPR && v->type->kind == LO_TYPE_POINTER)
- v->code = POINTER_PLUS_EXPR;
+    if (v->code == PLUS_EXPR && v->type->kind == LO_TYPE_POINTER)
+      v->code = POINTER_PLUS_EXPR;
   }
 }
 
 } // namespace
 
-leaper::leaper(pass_context &context, const loop_reports &reports, lo_policy policy, const std::vector<obstacle> &lasting)
+leaper::leaper(pass_context &context, const loop_reports &reports, lo_policy policy,
+               const std::vector<obstacle> &lasting)
     : context(context), reports(reports), policy(policy), lasting(lasting) {}
 
 leaper::~leaper() {
@@ -72,15 +76,20 @@ bool leaper::is_candidate(class loop *loop) const {
     for (auto at = gsi_start_bb(body[i]); !gsi_end_p(at); gsi_next(&at))
       irregular |= may_wrap(loop, gsi_stmt(at));
   }
-  if (exits.is_empty() || std::any_of(exits.begin(), exits.end(), [](edge exit) { return exit->flags & EDGE_COMPLEX; }))
+  if (exits.is_empty() ||
+      std::any_of(exits.begin(), exits.end(), [](edge exit) { return exit->flags & EDGE_COMPLEX; }))
     return false;
   return irregular || explain_exit_test(loop).reason == LO_REASON_DATA_DEPENDENT_EXIT;
 }
 
 bool leaper::plan(class loop *loop, choice &next, const time_shares &shares) const {
   lo_reason reason = LO_REASON_NONE;
-  const lo_region *source = copy_region(next.nest, loop, context.reporting, policy.transforms, &reason);
-  lo_leap *leap = source && next.nest.local_arrays.empty() && next.nest.errno_suspects.empty() && !reads_unset_variable(source) ? lo_find_leap(&next.nest.arena, source) : nullptr;
+  const lo_region *source =
+      copy_region(next.nest, loop, context.reporting, policy.transforms, &reason);
+  lo_leap *leap = source && next.nest.local_arrays.empty() && next.nest.errno_suspects.empty() &&
+                          !reads_unset_variable(source)
+                      ? lo_find_leap(&next.nest.arena, source)
+                      : nullptr;
   if (!leap)
     return false;
   complete_values(leap->region);
@@ -93,8 +102,10 @@ bool leaper::plan(class loop *loop, choice &next, const time_shares &shares) con
   next.plan = lo_plan_leap(leap, next.nest.model, policy);
   const lo_choice &best = next.plan.outcome.choice;
   if (context.trace) {
-    fprintf(context.trace, "loopopt: leap at line %d: %d limits, %d stops, estimated gain %.2f, %s\n", position_of(location_of(loop)).line,
-            leap->limit_count, leap->stop_count, best.gain, best.reason ? lo_reason_name(best.reason) : "restructured");
+    fprintf(context.trace,
+            "loopopt: leap at line %d: %d limits, %d stops, estimated gain %.2f, %s\n",
+            position_of(location_of(loop)).line, leap->limit_count, leap->stop_count, best.gain,
+            best.reason ? lo_reason_name(best.reason) : "restructured");
     lo_print_nest(context.trace, next.nest.model);
     lo_print_choice(context.trace, &best);
   }
@@ -103,7 +114,8 @@ bool leaper::plan(class loop *loop, choice &next, const time_shares &shares) con
   next.counter = find_turn_counter(loop);
   bool felt = next.plan.first && !next.counter.exit && !single_exit(loop) && has_light_body(loop);
   return policy.ignore_cost || (!felt && !is_string_length(next.plan) &&
-                                (shares.is_judged_alone(loop) || shares.is_worth_saving(shares.of(loop) * (1 - 1 / best.gain))));
+                                (shares.is_judged_alone(loop) ||
+                                 shares.is_worth_saving(shares.of(loop) * (1 - 1 / best.gain))));
 }
 
 bool leaper::choose(class loop *loop, const time_shares &shares) {
@@ -118,7 +130,8 @@ bool leaper::choose(class loop *loop, const time_shares &shares) {
     if (context.options->strict)
       error_at(location_of(loop), "loopopt: the validator rejected the plan for this loop");
   }
-  if (!taken || next->plan.outcome.reason || !may_transform(context, "restructure", location_of(loop))) {
+  if (!taken || next->plan.outcome.reason ||
+      !may_transform(context, "restructure", location_of(loop))) {
     lo_arena_release(&next->nest.arena);
     return false;
   }
@@ -144,7 +157,8 @@ bool leaper::emit() {
     pending.stake = next->plan.outcome.choice.stake;
     pending.line = position_of(location_of(root)).line;
     report(*next, pending);
-    pending.call.kernels = emit_leap(root, next->counter, next->plan, context.options->count_versions);
+    pending.call.kernels =
+        emit_leap(root, next->counter, next->plan, context.options->count_versions);
     context.pending->push_back(pending);
   }
   return !chosen.empty();

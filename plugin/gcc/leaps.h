@@ -17,13 +17,15 @@ struct turn_counter {
 // resume.cc
 turn_counter find_turn_counter(class loop *loop);
 // Let LOOP and PLAN's leaps take turns.  Returns the functions that it calls.
-std::vector<unsigned> emit_leap(class loop *loop, const turn_counter &counter, const lo_leap_plan &plan, bool count_versions);
+std::vector<unsigned> emit_leap(class loop *loop, const turn_counter &counter,
+                                const lo_leap_plan &plan, bool count_versions);
 
 // leaps.cc
 class leaper {
 public:
   // LASTING says, by loop number, what the copier cannot get round.
-  leaper(pass_context &context, const loop_reports &reports, lo_policy policy, const std::vector<obstacle> &lasting);
+  leaper(pass_context &context, const loop_reports &reports, lo_policy policy,
+         const std::vector<obstacle> &lasting);
   leaper(const leaper &) = delete;
   ~leaper();
 

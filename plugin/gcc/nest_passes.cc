@@ -52,7 +52,8 @@ class restructurer {
 public:
   explicit restructurer(pass_context &context)
       : context(context), reports(context), policy(policy_of(context.options)),
-        option(forbidding_option(context.fn)), shares(context.fn, policy), leaps(context, reports, policy, lasting) {}
+        option(forbidding_option(context.fn)), shares(context.fn, policy),
+        leaps(context, reports, policy, lasting) {}
 
   unsigned run() {
     function *fn = context.fn;
@@ -83,7 +84,7 @@ public:
     for (const planned_nest &next : ready)
       emit(next);
     if (!leaps.emit() && ready.empty())
- return 0;
+      return 0;
     finish_emission(fn);
     return TODO_cleanup_cfg;
   }
@@ -98,14 +99,14 @@ private:
   std::vector<obstacle> obstacles, lasting;
   std::vector<bool> directed;
   std::vector<planned_nest> chosen;
- leaper leaps;
+  leaper leaps;
 
   bool could_be_worthwhile() const {
     double open = 0;
     bool alone = false;
     walk_loops(context.fn, [&](class loop *loop) {
       if (lasting[loop->num].reason && !leaps.is_candidate(loop))
- return true;
+        return true;
       alone |= shares.is_judged_alone(loop);
       open += shares.is_minor(loop) ? 0 : shares.of(loop);
       return false;

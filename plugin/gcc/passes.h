@@ -14,7 +14,7 @@ namespace loopopt {
 // The DECL_UIDs of a new nest's function, and of the one whose call stands for the choice of it.
 struct guarded_call {
   unsigned marker;
- std::vector<unsigned> kernels;
+  std::vector<unsigned> kernels;
 };
 
 // A new nest that waits to see what GCC's vectorizer makes of its original.

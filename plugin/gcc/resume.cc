@@ -2,7 +2,8 @@
 //
 //     for (turn = first;;)
 //       if (turn == 0 && test)  { state = leap(state);  turn = pause; }
-//       else                    { the original, for TURN iterations or until it is left;  turn = 0; }
+//       else                    { the original, for TURN iterations or until it is left;  turn = 0;
+//       }
 //
 // The original keeps its body and its ways out, so its induction variables stay simple.
 #include "compat.h"
@@ -33,9 +34,12 @@ struct way_round {
 
 class resumer {
 public:
-  resumer(class loop *loop, const turn_counter &counter, const lo_leap_plan &plan, bool count_versions)
-      : loop(loop), counter(counter), plan(plan), count_versions(count_versions), place(location_of(loop)) {
-    for (auto at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
+  resumer(class loop *loop, const turn_counter &counter, const lo_leap_plan &plan,
+          bool count_versions)
+      : loop(loop), counter(counter), plan(plan), count_versions(count_versions),
+        place(location_of(loop)) {
+    for (auto at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at);
+         gsi_next_nonvirtual_phi(&at))
       phis.push_back(at.phi());
     count_type = counter.exit ? TREE_TYPE(counter.left) : unsigned_type_node;
   }
@@ -75,7 +79,9 @@ private:
   }
 
   tree number(int value) const {
-    return fold_convert(count_type, wi::ltu_p(wi::to_widest(TYPE_MAX_VALUE(count_type)), value) ? TYPE_MAX_VALUE(count_type) : size_int(value));
+    return fold_convert(count_type, wi::ltu_p(wi::to_widest(TYPE_MAX_VALUE(count_type)), value)
+                                        ? TYPE_MAX_VALUE(count_type)
+                                        : size_int(value));
   }
 
   tree turn() const {
@@ -112,10 +118,14 @@ private:
     first.push_back(number(plan.first));
     if (counter.exit) {
       auto end = gsi_last_bb(before);
-      first.push_back(force_gimple_operand_gsi(&end, rewrite_to_non_trapping_overflow(unshare_expr(counter.left)), true, NULL_TREE, false, GSI_CONTINUE_LINKING));
+      first.push_back(force_gimple_operand_gsi(
+          &end, rewrite_to_non_trapping_overflow(unshare_expr(counter.left)), true, NULL_TREE,
+          false, GSI_CONTINUE_LINKING));
     }
     for (size_t i = 0; i < first.size(); i++) {
-      outer_phis.push_back(create_phi_node(i < phis.size() ? copy_ssa_name(gimple_phi_result(phis[i])) : make_ssa_name(count_type), header));
+      outer_phis.push_back(create_phi_node(
+          i < phis.size() ? copy_ssa_name(gimple_phi_result(phis[i])) : make_ssa_name(count_type),
+          header));
       add_phi_arg(outer_phis[i], first[i], single_succ_edge(before), UNKNOWN_LOCATION);
     }
     for (size_t i = 0; i < phis.size(); i++) {
@@ -177,7 +187,8 @@ private:
   way_round take_turn(const builder &b, tree given) const {
     way_round way = {};
     for (gphi *phi : phis)
-      way.values.push_back(counter.restarts ? gimple_phi_result(phi) : PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop)));
+      way.values.push_back(counter.restarts ? gimple_phi_result(phi)
+                                            : PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop)));
     way.values.push_back(number(0));
     tree rounds = counter.restarts ? given : b.computed(MINUS_EXPR, count_type, given, number(1));
     if (!counter.exit) {
@@ -188,7 +199,8 @@ private:
     }
     rounds = b.computed(MIN_EXPR, count_type, rounds, left());
     gcond *test = as_a<gcond *>(gsi_stmt(gsi_last_bb(counter.exit->src)));
-    gimple_cond_set_condition(test, counter.exit->flags & EDGE_TRUE_VALUE ? EQ_EXPR : NE_EXPR, count_down(rounds), number(0));
+    gimple_cond_set_condition(test, counter.exit->flags & EDGE_TRUE_VALUE ? EQ_EXPR : NE_EXPR,
+                              count_down(rounds), number(0));
     update_stmt(test);
     way.block = branch_off(split_edge(counter.exit), NE_EXPR, rounds, left());
     way.values.push_back(at(way.block).computed(MINUS_EXPR, count_type, left(), given));
@@ -203,7 +215,8 @@ private:
     for (size_t i = 0; i < outer_phis.size(); i++) {
       gphi *phi = create_phi_node(copy_ssa_name(gimple_phi_result(outer_phis[i])), latch);
       for (const way_round &way : ways)
-        add_phi_arg(phi, unshare_expr(way.values[i]), single_succ_edge(way.block), UNKNOWN_LOCATION);
+        add_phi_arg(phi, unshare_expr(way.values[i]), single_succ_edge(way.block),
+                    UNKNOWN_LOCATION);
       add_phi_arg(outer_phis[i], gimple_phi_result(phi), back, UNKNOWN_LOCATION);
     }
   }
@@ -216,12 +229,15 @@ turn_counter find_turn_counter(class loop *loop) {
   for (edge exit : auto_vec<edge>(get_loop_exit_edges(loop))) {
     tree_niter_desc count;
     if (exit->src->loop_father != loop || !(exit->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)) ||
-        !number_of_iterations_exit(loop, exit, &count, false) || contains_abnormal_ssa_name_p(count.niter) ||
+        !number_of_iterations_exit(loop, exit, &count, false) ||
+        contains_abnormal_ssa_name_p(count.niter) ||
         contains_abnormal_ssa_name_p(count.may_be_zero))
       continue;
     tree type = unsigned_type_for(TREE_TYPE(count.niter));
-    tree left = fold_build3(COND_EXPR, type, count.may_be_zero, build_zero_cst(type), fold_convert(type, count.niter));
-    if (single_pred_p(loop->latch) && single_pred(loop->latch) == exit->src && empty_block_p(loop->latch))
+    tree left = fold_build3(COND_EXPR, type, count.may_be_zero, build_zero_cst(type),
+                            fold_convert(type, count.niter));
+    if (single_pred_p(loop->latch) && single_pred(loop->latch) == exit->src &&
+        empty_block_p(loop->latch))
       return {exit, left, false};
     if (is_before_all_stores(loop, exit))
       found = {exit, left, true};
@@ -229,7 +245,8 @@ turn_counter find_turn_counter(class loop *loop) {
   return found;
 }
 
-std::vector<unsigned> emit_leap(class loop *loop, const turn_counter &counter, const lo_leap_plan &plan, bool count_versions) {
+std::vector<unsigned> emit_leap(class loop *loop, const turn_counter &counter,
+                                const lo_leap_plan &plan, bool count_versions) {
   free_dominance_info(CDI_DOMINATORS);
   return resumer(loop, counter, plan, count_versions).run();
 }

@@ -29,13 +29,15 @@ static bool is_fixed(const lo_leap *leap, int value) {
 }
 
 static bool takes_remainder(const lo_value *v) {
-  return v->type->kind == LO_TYPE_INTEGER && (v->op == LO_OP_AND || v->meaning == LO_MEANS_REMAINDER);
+  return v->type->kind == LO_TYPE_INTEGER &&
+         (v->op == LO_OP_AND || v->meaning == LO_MEANS_REMAINDER);
 }
 
 /* If V adds a constant to its first operand, or only retypes it, add that to STEP. */
 static bool adds_constant(const lo_leap *leap, const lo_value *v, int64_t *step) {
   if (v->op == LO_OP_CONVERT)
-    return is_number(leap, value_of(leap, v->args[0])->type) && value_of(leap, v->args[0])->type->bits == v->type->bits;
+    return is_number(leap, value_of(leap, v->args[0])->type) &&
+           value_of(leap, v->args[0])->type->bits == v->type->bits;
   if (v->op != LO_OP_ADD || value_of(leap, v->args[1])->op != LO_OP_CONSTANT)
     return false;
   int64_t constant = value_of(leap, v->args[1])->constant;
@@ -45,7 +47,8 @@ static bool adds_constant(const lo_leap *leap, const lo_value *v, int64_t *step)
   return true;
 }
 
-/* Whether VALUE is PHI plus a constant, as long as nothing wraps.  With MARK, say that it does not. */
+/* Whether VALUE is PHI plus a constant, as long as nothing wraps.  With MARK, say that it does not.
+ */
 static bool comes_round(lo_leap *leap, int value, int phi, int64_t *step, bool mark) {
   *step = 0;
   for (int length = 0; value != phi && length < LONGEST_WAY_ROUND; length++) {
@@ -82,13 +85,17 @@ static bool is_comparison(const lo_value *v) {
 static void find_reset(lo_leap *leap, int phi) {
   const lo_region *region = leap->source;
   const lo_value *merge = value_of(leap, value_of(leap, phi)->args[1]);
-  if (merge->op != LO_OP_PHI || merge->arg_count != 2 || merge->block <= 0 || region->blocks[merge->block].loop != 0)
+  if (merge->op != LO_OP_PHI || merge->arg_count != 2 || merge->block <= 0 ||
+      region->blocks[merge->block].loop != 0)
     return;
   const lo_region_block *join = &region->blocks[merge->block];
   int sides[2], branch = branch_before(region, join->predecessors[0], merge->block, &sides[0]);
   int64_t steps[2], unused = 0;
-  bool stepping[] = {comes_round(leap, merge->args[0], phi, &steps[0], false), comes_round(leap, merge->args[1], phi, &steps[1], false)};
-  if (branch < 0 || branch != branch_before(region, join->predecessors[1], merge->block, &sides[1]) || sides[0] == sides[1])
+  bool stepping[] = {comes_round(leap, merge->args[0], phi, &steps[0], false),
+                     comes_round(leap, merge->args[1], phi, &steps[1], false)};
+  if (branch < 0 ||
+      branch != branch_before(region, join->predecessors[1], merge->block, &sides[1]) ||
+      sides[0] == sides[1])
     return;
   /* Of two steps, the larger goes back by a whole period. */
   int kept = stepping[0] && stepping[1] ? llabs(steps[1]) < llabs(steps[0]) : stepping[1];
@@ -96,7 +103,8 @@ static void find_reset(lo_leap *leap, int phi) {
   if (!stepping[kept] || !steps[kept] || !is_comparison(test) ||
       (stepping[!kept] && llabs(steps[!kept]) < LEAST_PERIOD))
     return;
-  if (!comes_round(leap, test->args[0], phi, &unused, false) && !comes_round(leap, test->args[1], phi, &unused, false))
+  if (!comes_round(leap, test->args[0], phi, &unused, false) &&
+      !comes_round(leap, test->args[1], phi, &unused, false))
     return;
   leap->sides[branch] = sides[kept];
   for (int v = join->first; v < join->end; v++)
@@ -108,17 +116,19 @@ static void find_reset(lo_leap *leap, int phi) {
 
 /* Whether V divides or masks a course in a way that may leave it long stretches. */
 static bool may_wrap_seldom(const lo_leap *leap, const lo_value *v) {
-  if (!(leap->source->transforms & LO_TRANSFORM_BIT(SPLIT_WRAP)) || (!takes_remainder(v) && v->meaning != LO_MEANS_QUOTIENT) ||
-      !is_fixed(leap, v->args[1]))
+  if (!(leap->source->transforms & LO_TRANSFORM_BIT(SPLIT_WRAP)) ||
+      (!takes_remainder(v) && v->meaning != LO_MEANS_QUOTIENT) || !is_fixed(leap, v->args[1]))
     return false;
   const lo_value *by = value_of(leap, v->args[1]);
   int64_t least = LEAST_PERIOD * llabs(leap->courses[v->args[0]].step) - (v->op == LO_OP_AND);
   return by->op != LO_OP_CONSTANT ||
-         (by->constant >= least && (v->op != LO_OP_AND || !(by->constant & (int64_t)((uint64_t)by->constant + 1))));
+         (by->constant >= least &&
+          (v->op != LO_OP_AND || !(by->constant & (int64_t)((uint64_t)by->constant + 1))));
 }
 
 static bool find_step(const lo_leap *leap, const lo_value *v, lo_course *course) {
-  int64_t first = leap->courses[v->args[0]].step, second = v->arg_count > 1 ? leap->courses[v->args[1]].step : 0;
+  int64_t first = leap->courses[v->args[0]].step,
+          second = v->arg_count > 1 ? leap->courses[v->args[1]].step : 0;
   const lo_value *factor = value_of(leap, v->args[v->arg_count - 1]);
   switch (v->op) {
   case LO_OP_CONVERT:
@@ -129,7 +139,8 @@ static bool find_step(const lo_leap *leap, const lo_value *v, lo_course *course)
     course->step = first - second;
     return true;
   case LO_OP_MUL:
-    return (!first && !second) || (factor->op == LO_OP_CONSTANT && !__builtin_mul_overflow(first, factor->constant, &course->step));
+    return (!first && !second) || (factor->op == LO_OP_CONSTANT &&
+                                   !__builtin_mul_overflow(first, factor->constant, &course->step));
   default:
     course->step = takes_remainder(v) ? first : 0;
     return course->wraps = v->arg_count == 2 && may_wrap_seldom(leap, v);
@@ -144,12 +155,14 @@ static void follow(lo_leap *leap, int value) {
     course->step = leap->courses[course->same_as].step;
     return;
   }
-  if (v->op == LO_OP_PHI || v->op == LO_OP_LOAD || v->op == LO_OP_STORE || !v->arg_count || !is_number(leap, v->type))
+  if (v->op == LO_OP_PHI || v->op == LO_OP_LOAD || v->op == LO_OP_STORE || !v->arg_count ||
+      !is_number(leap, v->type))
     return;
   for (int i = 0; i < v->arg_count; i++)
     if (!leap->courses[v->args[i]].known)
       return;
-  course->known = find_step(leap, v, course) && course->step >= -LARGEST_STEP && course->step <= LARGEST_STEP;
+  course->known =
+      find_step(leap, v, course) && course->step >= -LARGEST_STEP && course->step <= LARGEST_STEP;
 }
 
 static void follow_all(lo_leap *leap) {
@@ -168,13 +181,15 @@ static void find_all_courses(lo_leap *leap) {
   for (int i = 0; i < leap->phi_count; i++) {
     int phi = leap->phis[i], next = value_of(leap, phi)->args[1];
     lo_course *course = &leap->courses[phi];
-    course->known = is_number(leap, value_of(leap, phi)->type) && comes_round(leap, next, phi, &course->step, false);
+    course->known = is_number(leap, value_of(leap, phi)->type) &&
+                    comes_round(leap, next, phi, &course->step, false);
     if (course->known)
       comes_round(leap, next, phi, &course->step, true);
   }
   follow_all(leap);
   for (int i = 0; i < leap->phi_count; i++) {
-    lo_course *course = &leap->courses[leap->phis[i]], *next = &leap->courses[value_of(leap, leap->phis[i])->args[1]];
+    lo_course *course = &leap->courses[leap->phis[i]],
+              *next = &leap->courses[value_of(leap, leap->phis[i])->args[1]];
     if (!course->known && next->known && next->step && !next->lags) {
       course->known = course->lags = course->is_used = next->is_used = true;
       course->step = next->step;
@@ -189,13 +204,17 @@ static lo_op opposite(lo_op comparison) {
 }
 
 static bool add_limit(lo_leap *leap, const lo_value *test, bool holds) {
-  if (!is_comparison(test) || !leap->courses[test->args[0]].known || !leap->courses[test->args[1]].known)
+  if (!is_comparison(test) || !leap->courses[test->args[0]].known ||
+      !leap->courses[test->args[1]].known)
     return false;
   lo_limit limit = {test->args[0], test->args[1], holds ? test->op : opposite(test->op)};
   int64_t first = leap->courses[limit.first].step, second = leap->courses[limit.second].step;
   /* The two must stand still, or close in on each other. */
   bool rises = first >= 0 && second <= 0, falls = first <= 0 && second >= 0;
-  if (!(limit.op == LO_OP_EQ ? rises && falls : limit.op == LO_OP_NE ? rises || falls : limit.op <= LO_OP_LE ? rises : falls))
+  if (!(limit.op == LO_OP_EQ   ? rises && falls
+        : limit.op == LO_OP_NE ? rises || falls
+        : limit.op <= LO_OP_LE ? rises
+                               : falls))
     return false;
   leap->courses[limit.first].is_used = leap->courses[limit.second].is_used = true;
   *LO_APPEND(leap->arena, leap->limits, leap->limit_count) = limit;
@@ -208,17 +227,22 @@ static bool settle_branches(lo_leap *leap) {
   int latch = region->loops[0].latch, reach = 0, exits = 0;
   for (int b = 0; b < latch; b++) {
     const lo_region_block *block = &region->blocks[b];
-    bool leaves = block->loop == 0 && block->condition >= 0 && (block->successors[0] > latch || block->successors[1] > latch);
+    bool leaves = block->loop == 0 && block->condition >= 0 &&
+                  (block->successors[0] > latch || block->successors[1] > latch);
     if (leaves)
       leap->sides[b] = block->successors[0] > latch;
     exits += leaves;
-    if (leap->sides[b] >= 0 && !add_limit(leap, value_of(leap, block->condition), leap->sides[b] == 0)) {
+    if (leap->sides[b] >= 0 &&
+        !add_limit(leap, value_of(leap, block->condition), leap->sides[b] == 0)) {
       if (!leaves || reach > b || region->loop_count > 1)
         return false;
-      *LO_APPEND(leap->arena, leap->stops, leap->stop_count) = (lo_stop){block->condition, b, leap->sides[b] == 1};
+      *LO_APPEND(leap->arena, leap->stops, leap->stop_count) =
+          (lo_stop){block->condition, b, leap->sides[b] == 1};
     }
     for (int side = 0; side < 2; side++)
-      reach = block->successors[side] > reach && block->successors[side] <= latch ? block->successors[side] : reach;
+      reach = block->successors[side] > reach && block->successors[side] <= latch
+                  ? block->successors[side]
+                  : reach;
   }
   leap->applied |= exits > 1 || leap->stop_count ? LO_TRANSFORM_BIT(SEARCH) : 0;
   leap->saved_cycles += BRANCH_CYCLES * (leap->limit_count + leap->stop_count - 1);
@@ -245,7 +269,8 @@ static bool mark_used(lo_leap *leap) {
     }
     for (int i = 0; i < v->arg_count; i++) {
       in_address[v->args[i]] |= is_access ? i == 0 : in_address[value];
-      leap->courses[v->args[i]].is_used |= course->is_used && (v->op != LO_OP_PHI || v->args[i] == course->same_as);
+      leap->courses[v->args[i]].is_used |=
+          course->is_used && (v->op != LO_OP_PHI || v->args[i] == course->same_as);
     }
   }
   leap->applied |= moves ? LO_TRANSFORM_BIT(SPLIT_WRAP) : 0;
@@ -265,6 +290,7 @@ bool lo_find_courses(lo_leap *leap) {
     leap->sides[b] = -1;
   find_all_courses(leap);
   /* A search relies on the iterations before it having had the same invariants. */
-  return settle_branches(leap) && mark_used(leap) && leap->applied && !(leap->applied & ~region->transforms) &&
+  return settle_branches(leap) && mark_used(leap) && leap->applied &&
+         !(leap->applied & ~region->transforms) &&
          !(leap->stop_count && (leap->applied & LO_TRANSFORM_BIT(SPLIT_WRAP)));
 }

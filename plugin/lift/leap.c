@@ -15,7 +15,12 @@ typedef struct copier {
 static int add(copier *c, lo_op op, const lo_type *type, int count, const int *args) {
   lo_region *region = c->region;
   *LO_APPEND(c->leap->arena, region->values, region->value_count) =
-      (lo_value){.op = op, .type = type, .block = c->block, .args = lo_copy(c->leap->arena, args, (size_t)count, sizeof *args), .arg_count = count, .vectorizable = type->vectorizable};
+      (lo_value){.op = op,
+                 .type = type,
+                 .block = c->block,
+                 .args = lo_copy(c->leap->arena, args, (size_t)count, sizeof *args),
+                 .arg_count = count,
+                 .vectorizable = type->vectorizable};
   return region->value_count - 1;
 }
 
@@ -58,7 +63,9 @@ static void add_remainders(copier *c) {
   for (int v = 0; v < leap->source->value_count; v++) {
     const lo_course *course = &leap->courses[v];
     if (course->start >= 0)
-      c->numbers[v] = course->step ? add(c, LO_OP_PHI, leap->source->values[v].type, 2, (int[]){course->start, -1}) : course->start;
+      c->numbers[v] = course->step ? add(c, LO_OP_PHI, leap->source->values[v].type, 2,
+                                         (int[]){course->start, -1})
+                                   : course->start;
   }
 }
 
@@ -71,13 +78,19 @@ static void copy_value(copier *c, int value) {
     return;
   }
   c->numbers[value] = c->region->value_count;
-  *LO_APPEND(c->leap->arena, c->region->values, c->region->value_count) = c->leap->source->values[value];
+  *LO_APPEND(c->leap->arena, c->region->values, c->region->value_count) =
+      c->leap->source->values[value];
 }
 
 /* Give PHI its value from the latch, which is STEP more. */
 static int advance(copier *c, int phi, int64_t step) {
   const lo_type *type = c->region->values[phi].type;
-  int sum = add(c, LO_OP_ADD, type, 2, (int[]){phi, add_outside(c, LO_OP_CONSTANT, type->kind == LO_TYPE_POINTER ? c->region->index_type->wrapping : type, step)});
+  int sum =
+      add(c, LO_OP_ADD, type, 2,
+          (int[]){phi, add_outside(c, LO_OP_CONSTANT,
+                                   type->kind == LO_TYPE_POINTER ? c->region->index_type->wrapping
+                                                                 : type,
+                                   step)});
   return c->region->values[phi].args[1] = sum;
 }
 
@@ -101,7 +114,8 @@ static lo_region_block *add_block(copier *c, int loop, int predecessor) {
   *block = (lo_region_block){.loop = loop,
                              .first = c->region->value_count,
                              .end = c->region->value_count,
-                             .predecessors = lo_copy(c->leap->arena, &predecessor, 1, sizeof predecessor),
+                             .predecessors =
+                                 lo_copy(c->leap->arena, &predecessor, 1, sizeof predecessor),
                              .predecessor_count = 1,
                              .condition = -1,
                              .successors = {0, -1}};
@@ -122,8 +136,10 @@ static void close_loop(copier *c, int counter) {
     if (leap->courses[v].lags || (leap->courses[v].start >= 0 && leap->courses[v].step))
       advance(c, c->numbers[v], leap->courses[v].step);
   for (int i = 0; i < leap->stop_count; i++)
-    stops[i] = add(c, leap->stops[i].when ? LO_OP_CONVERT : LO_OP_NOT, region->boolean_type, 1, &c->numbers[leap->stops[i].value]);
-  int again = add(c, LO_OP_LT, region->boolean_type, 2, (int[]){advance(c, counter, 1), leap->count});
+    stops[i] = add(c, leap->stops[i].when ? LO_OP_CONVERT : LO_OP_NOT, region->boolean_type, 1,
+                   &c->numbers[leap->stops[i].value]);
+  int again =
+      add(c, LO_OP_LT, region->boolean_type, 2, (int[]){advance(c, counter, 1), leap->count});
   region->blocks[exit].condition = again;
   region->blocks[exit].end = region->value_count;
   region->blocks[exit].successors[0] = region->loops[0].latch = exit + 1;

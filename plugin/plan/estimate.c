@@ -117,7 +117,7 @@ static double plan_cycles(const lo_nest *nest, const lo_plan *plan,
 }
 
 static double test_cycles(const lo_nest *nest) {
- double cycles =
+  double cycles =
       LO_CALL_CYCLES + LO_ASSUMPTION_CYCLES * (nest->assumptions.count + nest->parameter_count);
   for (int a = 0; a < nest->array_count; a++)
     for (int b = 0; b <= a; b++)

@@ -13,7 +13,7 @@ enum { BEFORE_SEARCH = 128, LEAST_SEARCH = 96, LEAST_LEAP = 12, BACK_OFF = 256 }
 
 typedef struct cycles {
   double scalar, vector; /* for an iteration */
- double trips; /* at which the planner prices the loop */
+  double trips;          /* at which the planner prices the loop */
 } cycles;
 
 static cycles search_cycles(const lo_search *search, lo_policy policy) {
@@ -24,7 +24,9 @@ static cycles search_cycles(const lo_search *search, lo_policy policy) {
   lo_price price = lo_make_kernel(&p, scope, bare, LO_PRICE_PLANNED)->price;
   double tests = LO_BRANCH_CYCLES * __builtin_popcountll(search->deciding);
   /* Two streams take two overlapping vectors for each that they advance. */
-  return (cycles){LO_BRANCH_CYCLES + price.work / 2, search->stream_count * (price.vector_work / price.lanes + tests / search->lanes), p.trips[0]};
+  return (cycles){LO_BRANCH_CYCLES + price.work / 2,
+                  search->stream_count * (price.vector_work / price.lanes + tests / search->lanes),
+                  p.trips[0]};
 }
 
 /* A nest with nothing to do in its loop but count. */
@@ -46,13 +48,14 @@ static lo_choice choose_with_search(const lo_search *search, lo_policy policy) {
     return choice;
   cycles each = search_cycles(search, policy);
   if (works) {
-    
+
     each.vector += choice.stake.usual.new_nest / each.trips;
     each.scalar += choice.stake.usual.scalar[0] / each.trips - LO_BRANCH_CYCLES;
   }
   choice.gain = each.scalar / each.vector;
   choice.applied |= LO_TRANSFORM_BIT(WIDEN);
-  if ((choice.gain < LEAST_SEARCH_GAIN && !policy.ignore_cost) || (choice.applied & ~policy.transforms))
+  if ((choice.gain < LEAST_SEARCH_GAIN && !policy.ignore_cost) ||
+      (choice.applied & ~policy.transforms))
     choice.reason = LO_REASON_UNPROFITABLE;
   return choice;
 }

@@ -150,8 +150,8 @@ lo_original lo_price_original(const lo_planner *p) {
     if (!forwards_stores(p, kernel))
       price->latency = lo_find_shape(p, own, loop, kernel->graph, kernel->lanes).latency;
     if (price->latency > 0)
- price->work *= HIDDEN_SHARE;
- if (fails_its_test(p, kernel))
+      price->work *= HIDDEN_SHARE;
+    if (fails_its_test(p, kernel))
       price->lanes = 1;
     if (invites_jamming(p, kernel))
       price->vector_work *= JAMMED_SHARE;

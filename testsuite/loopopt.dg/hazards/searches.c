@@ -91,7 +91,8 @@ __attribute__((optimize("O0"))) static void try_length(unsigned char *one, unsig
 
   float *reals = (float *)other + shift;
   for (long i = 0; i < n + 40; i++)
-    reals[i] = i < n - 1 ? 0 : i == n - 1 ? 2 : __builtin_nansf("");
+    reals[i] = i < n - 1 ? 0 : i == n - 1 ? 2
+                                          : __builtin_nansf("");
   feclearexcept(FE_ALL_EXCEPT);
   CHECK(above(reals, n + 40, 1) == n - 1 && !fetestexcept(FE_ALL_EXCEPT));
   reals[n / 2] = __builtin_nanf("");
