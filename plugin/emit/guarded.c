@@ -14,7 +14,7 @@
 
 #include "writer.h"
 
-/* A store of a ready value is made so many times a trip, the last again if no lane is left. */
+/* A store of a ready value is made so many times a trip, the first again if no lane is left. */
 enum { STORES_PER_TRIP = 4 };
 
 typedef struct guarded {
@@ -138,14 +138,14 @@ static void run_lane(guarded *g, const visit *v, int lane) {
 static void visit_lanes(guarded *g, const visit *v, int set, int first) {
   lo_emitter *e = g->w->e;
   const lo_type *word = e->code.registers[set].type, *index = e->nest->region->index_type;
-  int left = lo_variable(e, &e->inside, set), zero = lo_constant(e, word, 0), more = -1, rest = -1;
+  int left = lo_variable(e, &e->inside, set), zero = lo_constant(e, word, 0), more = -1;
   lo_append(e, &e->inside, lo_control(LO_OP_LOOP, -1, LO_FEW_TRIPS), NULL);
-  set = lo_value_of(e, &e->inside, left);
+  int rest = lo_value_of(e, &e->inside, left);
   for (int i = 0; i < v->stores_per_trip; i++) {
-    set = i ? lo_select(e, more, rest, set) : set;
-    int lane = lo_convert(e, index, lo_binary(e, LO_OP_LOWEST, set, -1));
-    run_lane(g, v, lo_binary(e, LO_OP_ADD, lane, lo_constant(e, index, first)));
-    rest = lo_binary(e, LO_OP_AND, set, lo_binary(e, LO_OP_SUB, set, lo_constant(e, word, 1)));
+    int lowest = lo_binary(e, LO_OP_LOWEST, i ? lo_select(e, more, rest, set) : rest, -1);
+    run_lane(g, v,
+             lo_binary(e, LO_OP_ADD, lo_convert(e, index, lowest), lo_constant(e, index, first)));
+    rest = lo_binary(e, LO_OP_AND, rest, lo_binary(e, LO_OP_SUB, rest, lo_constant(e, word, 1)));
     more = lo_binary(e, LO_OP_NE, rest, zero);
   }
   lo_assign(e, &e->inside, left, rest);

@@ -20,7 +20,10 @@
 /* Of the steps of a vector loop, those in which some lane passes the guard of a statement. */
 #define GUARDED_SHARE 0.7
 /* Whether any lane is true, and whether all are: once for all the copies of an unrolled loop. */
-#define MASK_TEST_CYCLES 2.0
+#define MASK_TEST_CYCLES 3.0
+/* Entering and leaving the loop over the true lanes, which a short run of the kernel does not hide.
+ */
+#define VISIT_CYCLES 12.0
 /* Of the lanes of a conditional access that has no mask, those that go one by one. */
 #define MIXED_SHARE 0.2
 
@@ -440,6 +443,7 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
   if (kernel->loop >= 0 && (t->scope.stripped & ~t->scope.along & LO_LOOP_BIT(kernel->loop)))
     price.strip = LO_SHORT_STRIP;
   price_reductions(t, &price);
+  price.combining += t->visits ? VISIT_CYCLES : 0;
   price.vector_work += MASK_TEST_CYCLES * t->mask_tests / price.unroll;
   double ragged = lo_copies_of(t, kernel->ragged);
   price.entry += (ragged - 1) * (LO_EDGE_CYCLES + price.entry / ragged + price.work / 2);
