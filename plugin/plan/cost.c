@@ -20,12 +20,15 @@
 /* Of the steps of a vector loop, those in which some lane passes the guard of a statement. */
 #define GUARDED_SHARE 0.7
 /* Whether any lane is true, and whether all are: once for all the copies of an unrolled loop. */
-#define MASK_TEST_CYCLES 3.0
+#define MASK_TEST_CYCLES 3.5
 /* Entering and leaving the loop over the true lanes, which a short run of the kernel does not hide.
  */
 #define VISIT_CYCLES 12.0
 /* Of the lanes of a conditional access that has no mask, those that go one by one. */
 #define MIXED_SHARE 0.2
+
+/* Of a fused multiply-add, and on most processors of any addition of vectors of reals. */
+#define VECTOR_SUM_LATENCY 4.0
 
 #define TINY_LOOP_CYCLES 2.5
 /* A longer step has too many values for the registers, and little to gain from sharing more. */
@@ -406,6 +409,7 @@ static void price_reductions(const lo_tally *t, lo_price *price) {
     double chained = lo_copies_of(t, ~lo_access_loops(t->p->nest, store->access));
     double latency =
         lo_path_latency(t->p, statement, lo_find_reduction(t->p->nest, statement).load);
+    latency = store->type->kind == LO_TYPE_REAL ? fmax(latency, VECTOR_SUM_LATENCY) : latency;
     price->vector_latency = fmax(price->vector_latency, latency * chained);
   }
   if (t->kernel->reductions)
