@@ -448,7 +448,9 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
     price.strip = LO_SHORT_STRIP;
   price_reductions(t, &price);
   price.combining += t->visits ? VISIT_CYCLES : 0;
-  price.vector_work += MASK_TEST_CYCLES * t->mask_tests / price.unroll;
+  /* The copies of an unrolled loop count, and test their masks, together. */
+  price.vector_work +=
+      (MASK_TEST_CYCLES * t->mask_tests + LO_COUNTING_CYCLES) / price.unroll - LO_COUNTING_CYCLES;
   double ragged = lo_copies_of(t, kernel->ragged);
   price.entry += (ragged - 1) * (LO_EDGE_CYCLES + price.entry / ragged + price.work / 2);
   return price;
