@@ -27,8 +27,8 @@
 /* Of the lanes of a conditional access that has no mask, those that go one by one. */
 #define MIXED_SHARE 0.2
 
-/* Of a fused multiply-add, and on most processors of any addition of vectors of reals. */
-#define VECTOR_SUM_LATENCY 4.0
+/* A fused multiply-add takes four or five cycles, and on most processors an addition no less. */
+#define VECTOR_SUM_LATENCY 4.5
 
 #define TINY_LOOP_CYCLES 2.5
 /* A longer step has too many values for the registers, and little to gain from sharing more. */
