@@ -22,10 +22,11 @@ typedef struct lo_nest_loop {
   lo_loop_set around; /* itself and the loops that hold it */
   const lo_poly *lower, *upper;
   lo_domain domain;
-  bool clipped;      /* DOMAIN has several bounds on one side, so LOWER and UPPER are loose */
-  bool joined;       /* it also runs the iterations of its parent, which is left with one */
-  int rolled;        /* if not 0, so many counts make one iteration of the source */
-  bool wrap_assumed; /* one of its subscripts is affine only because it is tested not to wrap */
+  bool clipped;       /* DOMAIN has several bounds on one side, so LOWER and UPPER are loose */
+  int64_t most_trips; /* if not 0, what another of those bounds limits it to */
+  bool joined;        /* it also runs the iterations of its parent, which is left with one */
+  int rolled;         /* if not 0, so many counts make one iteration of the source */
+  bool wrap_assumed;  /* one of its subscripts is affine only because it is tested not to wrap */
 } lo_nest_loop;
 
 typedef enum lo_parameter_kind {
@@ -112,6 +113,7 @@ typedef struct lo_node {
   const lo_access *access;
   const lo_poly *poly; /* an index or a test */
   int base;            /* an index that is a pointer: the value that it is an offset from */
+  bool exact;          /* an index: it equals POLY, and does not wrap in its type */
   int64_t constant;
   int loop;              /* where it stands in the source; -1 outside every loop */
   lo_domain domain;      /* it has no effect outside this */
@@ -192,6 +194,9 @@ void lo_print_domain(FILE *out, lo_domain domain);
 
 /* A copy to which arrays can be added, and whose statements can be replaced. */
 lo_nest *lo_nest_copy(const lo_nest *nest);
+
+/* Have the run-time test of NEST, which is a copy, also ask that BOUND >= 0. */
+void lo_add_assumption(lo_nest *nest, const lo_poly *bound);
 
 /* STATEMENT with the tests folded that DOMAIN decides.  Nodes keep their numbers; those no longer
    used become LO_OP_NONE, the store too if it never happens. */

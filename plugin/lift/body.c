@@ -341,6 +341,7 @@ static int build_phi(builder *b, int value) {
     lo_node node = node_in(b, phi->block, LO_OP_INDEX, phi->type);
     node.poly = b->l->values[value].form.poly;
     node.base = b->l->values[value].form.base;
+    node.exact = b->l->values[value].form.exact;
     return add(b, node);
   }
   if (r->variable)

@@ -6,8 +6,7 @@
    starts at the outer counters, as the user's index does, so that interchange means what the user
    would mean by it.
 
-   For the same reason it starts at a maximum, as in  for (k = max(0, i-r); k < min(n, i+r); k++).
-   Such bounds hold choices until the body has been built; the domain has each of their cases. */
+   It may also start at a maximum, or count from the start of a window (windows.c). */
 #include <stdlib.h>
 
 #include "lifter.h"
@@ -145,7 +144,11 @@ static void bound_counter(lo_lifter *l, int loop) {
 void lo_enter_loop(lo_lifter *l, int loop) {
   lo_nest_loop *model = &l->nest->loops[loop];
   lo_block_state *header = &l->blocks[l->region->loops[loop].header];
-  const lo_poly *lower = first_count(l, loop);
+  const lo_poly *lower = first_count(l, loop), *shift = l->loops[loop].shift;
+  if (shift) {
+    lower = lo_poly_sub(l->arena, lower, shift);
+    l->used |= LO_WAY_CHOICES;
+  }
   if (!lo_poly_equal(lower, model->lower)) {
     l->changed |= model->upper != NULL;
     model->upper = NULL;
@@ -338,32 +341,6 @@ void lo_leave_loop(lo_lifter *l, int loop) {
   for (int phi = header_of(l, loop)->first; phi < header_of(l, loop)->end; phi++)
     if (is_phi_of(l, phi, loop) && l->values[phi].form.poly)
       check_step(l, phi);
-}
-
-/* A window that moves with the outer loops says most about the length of the loop. */
-static int looseness(lo_arena *arena, const lo_poly *from_lower, const lo_poly *to_upper) {
-  const lo_poly *span = lo_poly_add(arena, from_lower, to_upper);
-  return (span ? __builtin_popcount(lo_poly_loops(span)) : LO_MAX_DEPTH) * LO_MAX_DEPTH -
-         __builtin_popcount(lo_poly_loops(from_lower));
-}
-
-void lo_loosen_bounds(lo_lifter *l, int loop) {
-  lo_nest_loop *model = &l->nest->loops[loop];
-  lo_domain lower = l->loops[loop].lower_bounds, upper = l->loops[loop].upper_bounds;
-  model->clipped = lo_has_choices(model->lower) || lo_has_choices(model->upper);
-  if (!model->clipped)
-    return;
-  l->used |= LO_WAY_CHOICES;
-  const lo_poly *from = lower.bounds[0], *to = upper.bounds[0];
-  for (int i = 0; i < lower.count; i++)
-    for (int j = 0; j < upper.count; j++)
-      if (looseness(l->arena, lower.bounds[i], upper.bounds[j]) < looseness(l->arena, from, to)) {
-        from = lower.bounds[i];
-        to = upper.bounds[j];
-      }
-  const lo_poly *counter = lo_poly_symbol(l->arena, LO_COUNTER(loop));
-  model->lower = lo_poly_sub(l->arena, counter, from);
-  model->upper = lo_poly_add(l->arena, counter, to);
 }
 
 const lo_poly *lo_resolve_lag(lo_lifter *l, const lo_poly *poly, int loop, int iteration) {

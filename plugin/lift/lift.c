@@ -94,7 +94,7 @@ static void find_varying_loads(lo_lifter *l) {
 /* After a sweep that has learnt nothing: whether there is more to try. */
 static bool go_further(lo_lifter *l) {
   if (l->flags_open || !(l->tried & LO_WAY_FLAGS))
-    return lo_avoid_more_blocks(l);
+    return lo_avoid_more_blocks(l) || lo_follow_windows(l);
   return l->flags_open = true;
 }
 
@@ -173,6 +173,8 @@ static attempt lift(lo_arena *arena, const lo_region *region, const bool *units,
     lo_unpromote(&l);
     if (!lo_divide_body(&l))
       lo_refuse(&l, LO_REASON_TOO_LARGE, 0);
+    else if ((ways & LO_WAY_CONJUNCTIONS) && region->transforms)
+      lo_trim_statements(&l);
   }
   for (int a = 0; a < l.nest->array_count; a++)
     l.tried |= l.nest->arrays[a].table ? LO_WAY_ROWS : 0;

@@ -105,6 +105,7 @@ typedef struct lo_loop_state {
   lo_atom atoms[LO_MAX_CONDITIONS];
   int atom_count;
   lo_domain lower_bounds, upper_bounds; /* on its counter */
+  const lo_poly *shift;                 /* what is taken off that, or NULL */
   bool stale;                           /* all that it computes is, once it has been left */
 } lo_loop_state;
 
@@ -248,11 +249,15 @@ void lo_guess_reloads(lo_lifter *l);
 void lo_enter_loop(lo_lifter *l, int loop);
 void lo_find_trip_count(lo_lifter *l, int loop);
 void lo_leave_loop(lo_lifter *l, int loop);
-/* Replace the bounds of LOOP that hold choices by affine ones. */
-void lo_loosen_bounds(lo_lifter *l, int loop);
 /* POLY with the PHIs that lag behind an index resolved: in ITERATION (0 or 1) of LOOP, or in all
    later ones (2).  NULL if that cannot be done. */
 const lo_poly *lo_resolve_lag(lo_lifter *l, const lo_poly *poly, int loop, int iteration);
+
+/* windows.c */
+/* Make the loops over sliding windows count from their starts, and say whether there were any. */
+bool lo_follow_windows(lo_lifter *l);
+/* Replace the bounds of LOOP that hold choices by affine ones. */
+void lo_loosen_bounds(lo_lifter *l, int loop);
 
 /* arrays.c */
 /* An access at FORM by the load or store SOURCE. */
@@ -267,6 +272,8 @@ void lo_unpromote(lo_lifter *l);
 
 /* statements.c: give the nest its statements.  False if there would be too many. */
 bool lo_divide_body(lo_lifter *l);
+/* Take out of each statement's domain what it would leave as it is. */
+void lo_trim_statements(lo_lifter *l);
 
 static inline void lo_refuse(lo_lifter *l, lo_reason reason, int loop) {
   if (!l->refusal.reason)

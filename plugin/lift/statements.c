@@ -205,3 +205,46 @@ bool lo_divide_body(lo_lifter *l) {
     l->nest->statements[s] = gather(&d, d.count - 1 - s, numbers);
   return true;
 }
+
+/* Whether STATEMENT, where BOUND holds, stores only what its place holds already. */
+static bool is_idle(const lo_nest *nest, const lo_statement *statement, const lo_poly *bound) {
+  lo_statement part =
+      lo_statement_within(nest, statement, lo_domain_with(nest->arena, statement->domain, bound));
+  const lo_node *store = lo_statement_store(&part);
+  if (store->op != LO_OP_STORE)
+    return true;
+  const lo_node *value = &part.nodes[store->args[1]];
+  return value->op == LO_OP_LOAD && value->when < 0 && store->access->offset &&
+         lo_access_same(value->access, store->access);
+}
+
+/* A bound outside which STATEMENT is idle, or NULL. */
+static const lo_poly *needed_bound(const lo_nest *nest, const lo_statement *statement) {
+  for (int n = 0; n < statement->node_count; n++) {
+    if (statement->nodes[n].op != LO_OP_TEST)
+      continue;
+    const lo_poly *holds = statement->nodes[n].poly;
+    const lo_poly *fails = lo_poly_scale(nest->arena, holds, -1, -1);
+    if (fails && is_idle(nest, statement, fails))
+      return holds;
+    if (fails && is_idle(nest, statement, holds))
+      return fails;
+  }
+  return NULL;
+}
+
+/* A sum under a condition has become  s = c ? s + x : s.  Each bound folds at least one test. */
+void lo_trim_statements(lo_lifter *l) {
+  const lo_nest *nest = l->nest;
+  for (int s = 0; s < nest->statement_count; s++) {
+    lo_statement *statement = &nest->statements[s];
+    for (int round = 0; round < LO_MAX_CONDITIONS; round++) {
+      const lo_poly *bound = needed_bound(nest, statement);
+      if (!bound)
+        break;
+      statement->domain = lo_domain_with(l->arena, statement->domain, bound);
+      *statement = lo_statement_within(nest, statement, statement->domain);
+      l->used |= LO_WAY_CONJUNCTIONS;
+    }
+  }
+}

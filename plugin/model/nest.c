@@ -12,6 +12,14 @@ lo_nest *lo_nest_copy(const lo_nest *nest) {
   return copy;
 }
 
+void lo_add_assumption(lo_nest *nest, const lo_poly *bound) {
+  lo_poly_list shared = nest->assumptions, *own = &nest->assumptions;
+  *own = (lo_poly_list){0};
+  for (int i = 0; i <= shared.count; i++)
+    *LO_APPEND(nest->arena, own->items, own->count) = i < shared.count ? shared.items[i] : bound;
+  nest->facts = lo_domain_with(nest->arena, nest->facts, bound);
+}
+
 lo_loop_set lo_nest_around(const lo_nest *nest, int loop) {
   return loop < 0 ? 0 : nest->loops[loop].around;
 }

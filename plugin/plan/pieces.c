@@ -7,6 +7,7 @@
    A cut without the loop's counter leaves one side empty in each run, which is unswitching.  Thin
    pieces are borders: they keep their tests, so that the pieces go to what runs most. */
 #include "cycles.h"
+#include "graph.h"
 
 enum { MAX_PIECES = 10, MAX_CUTS = 32, THIN_COUNTS = 3 };
 /* For the size of its code. */
@@ -14,8 +15,9 @@ enum { MAX_PIECES = 10, MAX_CUTS = 32, THIN_COUNTS = 3 };
 
 typedef struct piece {
   lo_domain within;
-  bool sliver; /* it has a few iterations in each run */
-  bool rare;   /* it runs for a few counts of an outer loop */
+  bool sliver;      /* it has a few iterations in each run */
+  int alternatives; /* it runs in about one of so many runs */
+  bool rare;        /* it runs for a few counts of an outer loop */
 } piece;
 
 static bool moves(const lo_range *r, const lo_poly *bound) {
@@ -156,13 +158,19 @@ static int cut_range(const lo_range *r, piece *pieces, unsigned *applied) {
   return count;
 }
 
+static bool may_share_a_run(const lo_range *r, const piece *a, const piece *b) {
+  for (int i = 0; i < a->within.count; i++)
+    if (!moves(r, a->within.bounds[i]) &&
+        lo_domain_decide((lo_domain){0}, b->within, a->within.bounds[i]) == LO_NO)
+      return false;
+  return true;
+}
+
 /* The iterations are taken to be spread evenly over the SHARES pieces that are no borders. */
 static const lo_plan *plan_piece(const lo_range *r, piece part, int shares) {
   lo_planner *p = r->p;
-  lo_range range = {
-      p, r->scope, r->loop, part.within,
-      lo_find_dependences(
-          p->nest, (lo_graph_scope){r->scope.statements, r->scope.done, part.within, false})};
+  lo_graph_scope scope = {r->scope.statements, r->scope.done, part.within, false};
+  lo_range range = {p, r->scope, r->loop, part.within, lo_dependences_for_planning(p->nest, scope)};
   lo_plan *inner = (lo_plan *)(part.sliver ? lo_one_loop(&range, r->scope.statements)
                                            : lo_plan_range(&range)); /* just made */
   if (part.sliver) {
@@ -175,7 +183,9 @@ static const lo_plan *plan_piece(const lo_range *r, piece part, int shares) {
   lo_plan *plan = lo_wrap(p, LO_PLAN_PIECE, r->loop, inner);
   plan->within = part.within;
   plan->shares = is_border(part) ? 0 : shares;
-  plan->cost = plan->cost / (is_border(part) ? p->trips[r->loop] : shares) + LO_PIECE_CYCLES;
+  plan->size = part.alternatives;
+  plan->cost = plan->cost / (is_border(part) ? p->trips[r->loop] : shares) +
+               LO_PIECE_CYCLES / part.alternatives;
   return plan;
 }
 
@@ -188,8 +198,13 @@ static const lo_plan *plan_pieces(const lo_range *r) {
   if (count == 1 || !shares)
     return NULL;
   const lo_plan *children[MAX_PIECES];
-  for (int i = 0; i < count; i++)
+  for (int i = 0; i < count; i++) {
+    int together = 0;
+    for (int j = 0; j < count; j++)
+      together += !is_border(pieces[j]) && may_share_a_run(r, &pieces[i], &pieces[j]);
+    pieces[i].alternatives = together ? shares / together : MAX_PIECES;
     children[i] = plan_piece(r, pieces[i], shares);
+  }
   lo_plan *plan = (lo_plan *)lo_sequence(r->p, children, count, applied); /* just made */
   plan->cost *= 1 + PIECE_SURCHARGE * count;
   return plan;

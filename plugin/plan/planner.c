@@ -1,9 +1,13 @@
 /* The planner's tables, and the pieces that plans are made of. */
 #include "planner.h"
+#include "graph.h"
 
 /* A loop of unknown length is priced as this long.  The run-time test sends short ones elsewhere.
  */
 #define USUAL_TRIPS 256.0
+/* ... but one over the taps of a filter as this long, or in a deeper nest, as of an image, this. */
+#define USUAL_TAPS 48.0
+#define USUAL_IMAGE_TAPS 12.0
 /* Estimates closer than this are a tie, which the simpler plan wins. */
 #define CLEARLY 0.95
 
@@ -12,11 +16,39 @@ static int counts_per_iteration(const lo_nest *nest, int loop) {
 }
 
 int64_t lo_most_trips(const lo_nest *nest, int loop) {
-  int64_t most = 0;
-  return nest->loops[loop].joined || __builtin_mul_overflow(nest->region->loops[loop].max_trips,
-                                                            counts_per_iteration(nest, loop), &most)
-             ? 0
-             : most;
+  int64_t most = nest->loops[loop].most_trips;
+  most = most ? most : nest->region->loops[loop].max_trips;
+  if (nest->loops[loop].joined ||
+      __builtin_mul_overflow(most, counts_per_iteration(nest, loop), &most))
+    return 0;
+  return most;
+}
+
+/* Whether BOUND is on the sum or difference of the counters of LOOP and of a loop around it. */
+static bool is_border(const lo_nest *nest, const lo_poly *bound, int loop) {
+  lo_loop_set loops = lo_poly_loops(bound);
+  return __builtin_popcount(loops) == 2 && (loops & LO_LOOP_BIT(loop)) &&
+         !(loops & ~nest->loops[loop].around);
+}
+
+/* A loop that sums over the neighbours of an element, and minds the borders of the array. */
+static bool walks_taps(const lo_nest *nest, int loop) {
+  LO_EACH (s, lo_statements_in(nest, loop)) {
+    const lo_statement *statement = &nest->statements[s];
+    if (lo_access_loops(nest, lo_statement_store(statement)->access) & LO_LOOP_BIT(loop))
+      continue;
+    for (const lo_node *load = statement->nodes; load < lo_statement_store(statement); load++) {
+      if (load->op != LO_OP_LOAD || !load->access->offset)
+        continue;
+      for (int i = 0; i < load->domain.count; i++) {
+        lo_loop_set both = lo_poly_loops(load->domain.bounds[i]);
+        if (is_border(nest, load->domain.bounds[i], loop) &&
+            !(both & ~lo_access_loops(nest, load->access)))
+          return true;
+      }
+    }
+  }
+  return false;
 }
 
 static double estimate_trips(const lo_nest *nest, const double *trips, int loop) {
@@ -29,6 +61,8 @@ static double estimate_trips(const lo_nest *nest, const double *trips, int loop)
     LO_EACH (outer, lo_poly_loops(span))
       estimate += (double)lo_poly_at(span, LO_COUNTER(outer)) * trips[outer] / 2;
   }
+  if (span && !lo_poly_loops(span) && !lo_poly_is_constant(span) && walks_taps(nest, loop))
+    estimate = nest->loops[loop].depth > 1 ? USUAL_IMAGE_TAPS : USUAL_TAPS;
   double most = (double)lo_most_trips(nest, loop);
   estimate = most > 0 && most < estimate ? most : estimate;
   return estimate > 1 ? estimate : 1;
@@ -38,7 +72,7 @@ void lo_start_planner(lo_planner *p, const lo_nest *nest, lo_policy policy) {
   *p = (lo_planner){.arena = nest->arena,
                     .nest = nest,
                     .policy = policy,
-                    .graph = lo_find_dependences(
+                    .graph = lo_dependences_for_planning(
                         nest, (lo_graph_scope){.statements = lo_statements_in(nest, -1)}),
                     .users = LO_NEW(nest->arena, lo_statement_set, nest->array_count)};
   for (int loop = 0; loop < nest->loop_count; loop++)

@@ -26,9 +26,6 @@ static bool is_settled(const lo_choice *choice) {
 
 /* Have the test of FLATTENED ask that NEST's joined loops are short.  False if one cannot be. */
 static bool assume_short(const lo_nest *nest, lo_nest *flattened, lo_loop_set *loops) {
-  lo_poly_list all = {0};
-  for (int i = 0; i < nest->assumptions.count; i++)
-    *LO_APPEND(nest->arena, all.items, all.count) = nest->assumptions.items[i];
   for (int loop = 0; loop < nest->loop_count; loop++) {
     if (!flattened->loops[loop].joined)
       continue;
@@ -38,11 +35,10 @@ static bool assume_short(const lo_nest *nest, lo_nest *flattened, lo_loop_set *l
     if (answer == LO_NO)
       return false;
     if (answer == LO_MAYBE) {
-      *LO_APPEND(nest->arena, all.items, all.count) = room;
+      lo_add_assumption(flattened, room);
       *loops |= LO_LOOP_BIT(loop);
     }
   }
-  flattened->assumptions = all;
   return true;
 }
 

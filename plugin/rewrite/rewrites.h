@@ -46,5 +46,6 @@ lo_nest *lo_sink_statements(const lo_rewrite_input *in);
 lo_nest *lo_forward_stores(const lo_rewrite_input *in);
 lo_nest *lo_reroll_loops(const lo_rewrite_input *in);
 lo_nest *lo_pack_panels(const lo_rewrite_input *in);
+lo_nest *lo_promote_elements(const lo_rewrite_input *in);
 
 #endif

@@ -11,6 +11,7 @@ const lo_rewrite lo_rewrites[LO_REWRITE_COUNT] = {
     {"forward", LO_TRANSFORM_FORWARD, LO_NEED_SCALAR_PLAN, lo_forward_stores},
     {"reroll", LO_TRANSFORM_REROLL, LO_NEED_SCALAR_SOURCE, lo_reroll_loops},
     {"pack", LO_TRANSFORM_PACK, LO_NEED_NOTHING, lo_pack_panels},
+    {"promote", LO_TRANSFORM_PACK, LO_NEED_SCALAR_SOURCE, lo_promote_elements},
 };
 
 static void compact(const lo_nest *nest, lo_statement *statement) {

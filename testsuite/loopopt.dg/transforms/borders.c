@@ -66,6 +66,30 @@ NEST(clipped_taps) {
   }
 }
 
+NEST(sliding_window) {
+  for (int i = 0; i < n; i++) { /* { dg-if !+no-* dg-loop applied interchange } */
+    T sum = 0;
+    for (int k = i; k < i + m; k++)
+      sum += b[k] * c[k - i];
+    a[i] = sum;
+  }
+}
+
+NEST(tiled_by_hand) {
+  for (int block = 0; block < m; block += 16) /* { dg-if !+no-* dg-loop applied jam } */
+    for (int i = 0; i < n; i++)
+      for (int k = block; k < MIN(block + 16, m); k++)
+        a[i] += b[k * p + i] * c[k];
+}
+
+/* Outside the border it stores what another element holds, which is not to leave it alone. */
+LOOP(copied_outside_the_border) {
+  for (int i = 0; i < n; i++) {
+    T next = a[i + 1];
+    a[i] = i >= p ? next / b[i] : next;
+  }
+}
+
 /* Neither bound is a conjunction. */
 NEST(widened_window) {
   for (int i = 0; i < n; i++) {

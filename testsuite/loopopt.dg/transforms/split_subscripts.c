@@ -70,6 +70,17 @@ LOOP(many_stores_to_the_edge) {
     a[clamp(i + p, 0, n - 1)] += b[i];
 }
 
+/* Only the first iterations read the place that all of them store to. */
+LOOP(reads_its_own_place_at_first) {
+  for (int i = 0; i < n; i++)
+    a[0] = a[i > 0 ? i - 1 : 0] + b[i];
+}
+
+LOOP(reads_its_own_place_before_any_store) {
+  for (int i = 0; i < n; i++)
+    a[0] = a[i > 0 ? i + 1 : 0] / b[i];
+}
+
 /* The minimum is taken after the subtraction has wrapped. */
 LOOP(wraps_before_the_minimum) {
   for (unsigned i = 0; (int)i < n; i++) {

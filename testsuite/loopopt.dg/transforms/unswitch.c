@@ -88,6 +88,35 @@ LOOP(flag_is_overwritten) {
   }
 }
 
+static int calls;
+
+__attribute__((noipa)) static T slow(T x) {
+  return x + (T)calls++;
+}
+
+/* Each arm but the default runs in the new loop. */
+LOOP(call_in_the_default) {
+  int kind = p & 3;
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied unswitch vectorized yes } */
+    a[i] = kind == 0 ? b[i] / 3 : kind < 3 ? b[i] / c[i]
+                                           : slow(b[i]);
+}
+
+LOOP(call_under_a_flag_and_data) {
+  int verbose = p & 1;
+  for (int i = 0; i < n; i++) {
+    a[i] = b[i] / c[i];
+    if (verbose && b[i] > 0)
+      slow(0);
+  }
+  keep((T)calls);
+}
+
+LOOP(call_under_data) {
+  for (int i = 0; i < n; i++) /* { dg-loop applied "" } */
+    a[i] = b[i] > 0 ? slow(b[i]) : b[i] / c[i];
+}
+
 LOOP(condition_on_data) {
   for (int i = 0; i < n; i++) /* { dg-loop applied !unswitch } */
     a[i] = c[i] > 0 ? b[i] / c[i] : b[i];
