@@ -135,6 +135,33 @@ static void obey(starter *s, lo_limit limit) {
   }
 }
 
+static bool is_place_in_ring(const lo_leap *leap, int value) {
+  const lo_course *course = &leap->courses[value];
+  return course->is_used && course->wraps && llabs(course->step) == 1;
+}
+
+/* Where a ring is written at one place and read at another, a leap that took one up to the other
+   would fail its test for overlap.  Either may be the place for the next iteration. */
+static void keep_places_apart(starter *s, int first, int second) {
+  enum { LEAST_DELAY = 32 };
+  lo_emitter *e = s->e;
+  const lo_type *wide = e->code.registers[s->count].type;
+  int a = lo_convert(e, wide, s->starts[first]), b = lo_convert(e, wide, s->starts[second]);
+  int apart = lo_binary(e, LO_OP_MIN, lo_binary(e, LO_OP_SUB, a, b), lo_binary(e, LO_OP_SUB, b, a));
+  int shorter =
+      lo_binary(e, LO_OP_MIN, s->count, lo_binary(e, LO_OP_SUB, apart, lo_constant(e, wide, 1)));
+  s->count = lo_select(e, lo_binary(e, LO_OP_GE, apart, lo_constant(e, wide, LEAST_DELAY)), shorter,
+                       s->count);
+}
+
+static void mind_rings(starter *s) {
+  const lo_region *source = s->leap->source;
+  for (int a = 0; a < source->value_count; a++)
+    for (int b = 0; is_place_in_ring(s->leap, a) && b < a; b++)
+      if (is_place_in_ring(s->leap, b) && source->values[a].args[1] == source->values[b].args[1])
+        keep_places_apart(s, a, b);
+}
+
 static void demand_lag(starter *s, int phi) {
   int behind =
       lo_binary(s->e, LO_OP_SUB, s->starts[s->leap->source->values[phi].args[1]], s->starts[phi]);
@@ -165,6 +192,7 @@ static lo_code emit_start(const lo_leap_plan *plan) {
       demand_lag(&s, leap->phis[i]);
   for (int i = 0; i < leap->limit_count; i++)
     obey(&s, leap->limits[i]);
+  mind_rings(&s);
   output(&e, 0, source->index_type, s.count);
   for (int v = 0, number = 1; v < source->value_count; v++)
     if (leap->courses[v].start >= 0)

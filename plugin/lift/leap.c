@@ -187,8 +187,19 @@ static void copy_loop(copier *c) {
   close_loop(c, counter);
 }
 
+/* A mask, like a divisor, is to be the second operand. */
+static const lo_region *with_masks_second(lo_arena *arena, const lo_region *source) {
+  lo_region *region = lo_copy(arena, source, 1, sizeof *source);
+  region->values = lo_copy(arena, source->values, (size_t)source->value_count, sizeof(lo_value));
+  for (lo_value *v = region->values; v < region->values + region->value_count; v++)
+    if (v->op == LO_OP_AND && v->block >= 0 && region->values[v->args[0]].block < 0)
+      v->args = lo_copy(arena, (int[]){v->args[1], v->args[0]}, 2, sizeof(int));
+  return region;
+}
+
 lo_leap *lo_find_leap(lo_arena *arena, const lo_region *source) {
   lo_leap *leap = LO_NEW(arena, lo_leap, 1);
+  source = with_masks_second(arena, source);
   *leap = (lo_leap){.arena = arena, .source = source};
   if (!lo_find_courses(leap))
     return NULL;
