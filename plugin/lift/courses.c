@@ -33,6 +33,11 @@ static bool takes_remainder(const lo_value *v) {
          (v->op == LO_OP_AND || v->meaning == LO_MEANS_REMAINDER);
 }
 
+static bool is_short_period(const lo_leap *leap, int value) {
+  const lo_value *v = value_of(leap, value);
+  return v->op == LO_OP_CONSTANT && v->constant > 1 && v->constant < LEAST_PERIOD - 1;
+}
+
 /* If V adds a constant to its first operand, or only retypes it, add that to STEP. */
 static bool adds_constant(const lo_leap *leap, const lo_value *v, int64_t *step) {
   if (v->op == LO_OP_CONVERT)
@@ -56,7 +61,8 @@ static bool comes_round(lo_leap *leap, int value, int phi, int64_t *step, bool m
     lo_course *course = &leap->courses[value];
     if (v->block < 0 || leap->source->blocks[v->block].loop != 0)
       return false;
-    bool wraps = takes_remainder(v) && value_of(leap, v->args[1])->block < 0;
+    bool wraps = takes_remainder(v) && value_of(leap, v->args[1])->block < 0 &&
+                 !is_short_period(leap, v->args[1]);
     if (!wraps && course->same_as < 0 && !adds_constant(leap, v, step))
       return false;
     if (wraps && mark)
@@ -101,6 +107,7 @@ static void find_reset(lo_leap *leap, int phi) {
   int kept = stepping[0] && stepping[1] ? llabs(steps[1]) < llabs(steps[0]) : stepping[1];
   const lo_value *test = value_of(leap, region->blocks[branch].condition);
   if (!stepping[kept] || !steps[kept] || !is_comparison(test) ||
+      is_short_period(leap, test->args[1]) ||
       (stepping[!kept] && llabs(steps[!kept]) < LEAST_PERIOD))
     return;
   if (!comes_round(leap, test->args[0], phi, &unused, false) &&

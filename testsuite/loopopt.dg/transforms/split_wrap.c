@@ -106,6 +106,14 @@ LOOP(period_is_short) {
     a[i] ^= b[i % 5];
 }
 
+LOOP(reset_comes_soon) {
+  for (int i = 0, at = 0; i < n; i++) { /* { dg-loop applied !split-wrap } */
+    a[i] ^= b[at];
+    if (++at == 3)
+      at = 0;
+  }
+}
+
 LOOP(remainder_is_no_subscript) {
   int period = HIDDEN(PERIOD);
   for (int i = 0; i < n; i++) /* { dg-loop applied !split-wrap } */
