@@ -407,7 +407,7 @@ static bool emit_test(tester *t) {
   bool all = compute_ahead(t);
   test_sizes(t);
   while (t->tested < t->nest->assumptions.count) {
-    const lo_poly *bound = t->assumptions.items[t->tested++];
+    const lo_poly *bound = t->nest->assumptions.items[t->tested++];
     if (!is_ready(t, bound))
       return false;
     demand_bound(t, bound);
