@@ -21,7 +21,7 @@ static form form_of(const lo_nest *nest, const lo_node *node, const form *forms)
   if (node->op == LO_OP_EXTERNAL && node->type->kind == LO_TYPE_POINTER)
     return (form){lo_poly_constant(nest->arena, 0), (int)(node->source - nest->region->values)};
   if (node->op == LO_OP_INDEX)
-    return is_wide ? (form){node->poly, node->base} : none;
+    return node->exact || is_wide ? (form){node->poly, node->base} : none;
   if (!is_wide || node->when >= 0 || node->type->kind == LO_TYPE_REAL || node->args[0] < 0)
     return none;
   form a = forms[node->args[0]], b = node->args[1] < 0 ? none : forms[node->args[1]];
@@ -83,7 +83,7 @@ bool lo_follow_reloaded_key(const lo_nest *nest, lo_terms *terms, lo_cell *key) 
   int place = mark_address(terms, key);
   if (place < 0 || terms->cells[terms->nodes[place].constant].address >= 0)
     return false;
-  int last = terms->cells[terms->nodes[place].constant].after, keys[LO_MAX_TERMS];
+  int last = terms->cells[terms->nodes[place].constant].after, keys[LO_MAX_TERMS] = {0};
   bool chosen[LO_MAX_TERMS] = {0};
   chosen[last] = true;
   for (int t = last; t >= 0; t--)

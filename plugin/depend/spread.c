@@ -5,7 +5,7 @@
 #include "loopopt/depend.h"
 
 static bool is_truth(const lo_type *type) {
-  return type->kind == LO_TYPE_BOOLEAN;
+  return type && type->kind == LO_TYPE_BOOLEAN;
 }
 
 static bool fits_a_signed_word(const lo_type *type) {

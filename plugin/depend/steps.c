@@ -46,8 +46,9 @@ static int64_t step_of(const lo_nest *nest, const lo_node *nodes, int n, const i
                : NO_STEP;
   if (node->poly && (lo_poly_loops(node->poly) & LO_LOOP_BIT(loop))) {
     const lo_poly *step = lo_poly_coefficient(nest->arena, node->poly, LO_COUNTER(loop));
-    return node->op == LO_OP_INDEX && is_wide && lo_poly_is_constant(step) ? lo_poly_at(step, 0)
-                                                                           : NO_STEP;
+    return node->op == LO_OP_INDEX && (node->exact || is_wide) && lo_poly_is_constant(step)
+               ? lo_poly_at(step, 0)
+               : NO_STEP;
   }
   if (fixed)
     return 0;

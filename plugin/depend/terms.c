@@ -17,7 +17,7 @@ static bool stands_for(const lo_node *old, const lo_node *new) {
   if (old->op != new->op || old->type != new->type || (old->when >= 0 && old->when != new->when) ||
       memcmp(old->args, new->args, sizeof old->args) != 0)
     return false;
-  if (old->access)
+  if (old->access && new->access)
     return old->access->offset ? lo_access_same(old->access, new->access) : !new->access->offset;
   if (old->poly && (old->base != new->base || !lo_poly_equal(old->poly, new->poly)))
     return false;

@@ -172,7 +172,7 @@ lo_winners lo_scan_for_winners(lo_writer *w, const lo_run *runs, const lo_poly *
   lo_emitter *e = w->e;
   const lo_selection *s = w->kernel->selection;
   const lo_type *index = e->nest->region->index_type;
-  contest contests[LO_MAX_KEYS] = {0};
+  contest *contests = LO_NEW(e->arena, contest, s->key_count);
   for (int k = 0; k < s->key_count; k++)
     contests[k] =
         (contest){&s->keys[k], .start = s->keys[k].load ? start_of(w, runs, &s->keys[k]) : -1};

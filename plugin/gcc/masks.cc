@@ -54,6 +54,7 @@ tree gather_signs(const builder &b, tree gatherer, tree vector) {
 tree lane_set_by_words(const builder &b, tree mask) {
   tree word = uint64_type_node, set = NULL_TREE;
   unsigned bits = lane_bytes(TREE_TYPE(mask)) * BITS_PER_UNIT, lanes = 64 / bits;
+  gcc_assert(lanes);
   uint64_t weights = 0, ones = 0;
   for (unsigned i = 0; i < lanes; i++) {
     ones |= uint64_t(1) << i * bits;

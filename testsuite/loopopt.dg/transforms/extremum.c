@@ -37,7 +37,7 @@ LOOP(both_ends) {
 
 LOOP(guard_and_payload) {
   T least = 1, with = 0;
-  for (int i = 0; i < n; i++) /* { dg-if +no-restructure-heuristics dg-loop applied extremum } */
+  for (int i = 0; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
     if (b[i] > 0 && a[i] < least) {
       least = a[i];
       with = c[i] / b[i];
@@ -46,8 +46,8 @@ LOOP(guard_and_payload) {
 }
 
 LOOP(key_is_loaded_again) {
-  long best = 0;
-  for (long i = 1; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
+  int best = 0;
+  for (int i = 1; i < n; i++) /* { dg-if !+no-extremum dg-loop applied extremum } */
     if (a[i] > a[best])
       best = i;
   keep(best);
