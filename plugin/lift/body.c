@@ -140,8 +140,11 @@ static bool mark_cases(builder *b, int value) {
       !(l->region->transforms & LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS)))
     return false;
   lo_case_list cases = lo_find_cases(l, form.poly, lo_domain_of(l, value));
+  /* Without masks, a choice by data would be a branch in each lane where the source may have none.
+   */
   for (int i = 0; i < cases.count; i++)
-    if (!has_modest_strides(cases.items[i].poly))
+    if (!has_modest_strides(cases.items[i].poly) ||
+        (cases.items[i].guard_count && !b->values[value].type->maskable))
       return false;
   if (!cases.count || !lo_require(l, address))
     return false;

@@ -4,8 +4,8 @@
 
 /* A loop that is tested to be short is priced as this long. */
 #define SHORT_TRIPS 3.0
-/* The compiler seldom vectorizes a loop whose conditions or subscripts we take apart.  Unless the
-   plan would gain this much even then, the sizes that it asks for are set against scalar code. */
+/* The compiler can match a version for unit strides only if it makes one too.  Unless the plan
+   would gain this much even then, the sizes that it asks for are set against scalar code. */
 #define DOUBTFUL_VECTORS_GAIN 2.0
 
 static bool needs_test(const lo_nest *nest) {
@@ -134,7 +134,8 @@ lo_choice lo_choose_for_version(lo_version version, lo_policy policy) {
       (!policy.ignore_cost && best.gain < LO_LEAST_GAIN))
     return (lo_choice){.reason = why_not(&c, &p, improvable), .gain = best.gain};
   if (!policy.ignore_cost) {
-    double needed = nest->plain ? DOUBTFUL_VECTORS_GAIN : LO_LEAST_GAIN;
+    double needed =
+        nest->applied & LO_TRANSFORM_BIT(UNIT_STRIDE) ? DOUBTFUL_VECTORS_GAIN : LO_LEAST_GAIN;
     bool gains_anyway = lo_gain(&best.stake.usual, original.likely) >= needed;
     lo_find_size_tests(&p, &original, gains_anyway ? original.likely : original.sure, &best);
   }
