@@ -6,63 +6,87 @@ near miss that the plugin must decline.
 
 import ast
 import copy
-import re
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
+from contextlib import suppress
 from random import Random
+from typing import TypeVar
 
 import tree
+from blanks import Filler
+from catalog import Shape
 from tree import Enclosing, Linear, Range, array_of, expression, subscripts
 
 MAX_DEPTH = 5
+Site = TypeVar("Site")
 
 
-@cache
-def shapes() -> dict[str, str]:
-    text = Path(__file__).with_name("shapes.txt").read_text(encoding="utf-8")
-    parts = re.split(r"^== (.*)\n", text, flags=re.MULTILINE)
-    return dict(zip(parts[1::2], parts[2::2]))
+class NoSite(Exception):
+    """The nest has nothing that the mutation applies to."""
 
 
-class Breeder(ast.NodeTransformer):
-    def __init__(self, random: Random) -> None:
-        self.random = random
-        self.history = [random.choice(list(shapes()))]
-        self.body = ast.parse(shapes()[self.history[0]]).body
-        self.around: list[str] = []
+def is_about_local(node: ast.AST) -> bool:
+    return tree.LOCAL in tree.names(node)
+
+
+def can_join(body: list[ast.stmt], other: list[ast.stmt], traits: set[str]) -> bool:
+    """The probe follows a counter only if nothing but its own shape decides how it moves."""
+    both = body + other
+    counters = [tree.names(ast.Module(b, [])) & set(tree.COUNTERS) for b in (body, other)]
+    if (counters[0] and tree.jumps(other)) or (counters[1] and tree.jumps(body)):
+        return False
+    if "real" in traits and (traits & {"whole", "narrow"} or tree.needs_integers(both)):
+        return False
+    return not all(is_about_local(ast.Module(b, [])) for b in (body, other))
+
+
+class Breeder:
+    def __init__(self, random: Random, shapes: list[Shape]) -> None:
+        self.random, self.shapes = random, shapes
+        shape = random.choice(shapes)
+        self.history, self.traits = [shape.name], set(shape.traits)
+        self.body = ast.parse(shape.text).body
+
+    def pick(self, sites: list[Site]) -> Site:
+        if not sites:
+            raise NoSite
+        return self.random.choice(sites)
 
     def loop(self) -> tuple[ast.For, Enclosing]:
-        return self.random.choice(
-            [(s, a) for s, _, a in tree.statements(self.body) if isinstance(s, ast.For)])
+        """One that a local array does not rely on to be filled."""
+        return self.pick([(s, a) for s, _, a in tree.statements(self.body)
+                          if isinstance(s, ast.For)
+                          and not (is_about_local(s) and Range.of(s).index == "z")])
 
     def assignment(self) -> tuple[ast.stmt, list[ast.stmt], Enclosing]:
         """One in a loop that sets a value, not a counter."""
-        return self.random.choice(
-            [(s, b, a) for s, b, a in tree.statements(self.body)
-             if a and isinstance(s, (ast.Assign, ast.AugAssign)) and not tree.is_counting(s)])
+        return self.pick([(s, b, a) for s, b, a in tree.statements(self.body)
+                          if a and isinstance(s, (ast.Assign, ast.AugAssign))
+                          and not tree.is_counting(s) and not is_about_local(s)])
 
     def reference(self) -> tuple[ast.Subscript, Enclosing]:
-        return self.random.choice(
+        return self.pick(
             [(r, a) for r, a in tree.references(self.body) if array_of(r) != tree.INDIRECT])
 
     def join(self) -> None:
         """Adds a second shape, inside the same loop where both are single loops."""
-        name = self.random.choice(list(shapes()))
-        other = ast.parse(shapes()[name]).body
+        shape = self.random.choice(self.shapes)
+        other = ast.parse(shape.text).body
         mine = tree.ranks(self.body)
         renamed = {tree.INDIRECT: tree.INDIRECT}
         for array, rank in tree.ranks(other).items():
-            alike = [a for a in mine if mine[a] == rank and a not in renamed.values()]
+            alike = [a for a in mine if mine[a] == rank and a not in renamed.values()
+                     and a != tree.CODES and array != tree.CODES]
             share = alike and self.random.random() < 0.25
             renamed.setdefault(array, self.random.choice(alike) if share else array + "2")
         for reference, _ in tree.references(other):
             reference.value = ast.Name(renamed[array_of(reference)], ast.Load())
         first, second = self.body[-1], other[-1]
         assert isinstance(first, ast.For) and isinstance(second, ast.For)
-        if len(tree.ranks(self.body + other)) > 11:
+        if (len(tree.ranks(self.body + other)) > 11
+                or not can_join(self.body, other, self.traits | shape.traits)):
             return
-        self.history.append(name)
+        self.history.append(shape.name)
+        self.traits |= shape.traits
         if Range.of(first).index == Range.of(second).index and self.random.random() < 0.8:
             first.body += second.body
             self.body[:0] = other[:-1]
@@ -82,6 +106,35 @@ class Breeder(ast.NodeTransformer):
             i, j = (self.random.choice(loops).index for _ in range(2))
             places[self.random.randrange(len(places))] = expression(self.random.choice(
                 [i, f"2*{i}", f"2*{i}+1", f"{i}+{j}", f"n-1-{i}", f"{i}+m", "0", f"ix[{i}]"]))
+
+    def bend(self) -> None:
+        """Clamps, mirrors, wraps, scales or chooses a subscript."""
+        places = subscripts(self.reference()[0])
+        d = self.random.randrange(len(places))
+        form = self.random.choice(
+            ["min(X, m)", "min(X + 1, n)", "X - 2 if X > 2 else 0", "X if X < m else m",
+             "X - 3 if X >= 3 else 3 - X", "X % period", "(X + m) % period", "X // period",
+             "X & mask", "X * stride", "X + 1 if flag else X"])
+        if tree.is_known(places[d]):
+            places[d] = expression(form.replace("X", f"({ast.unparse(places[d])})"))
+
+    def recompare(self) -> None:
+        """Respells a comparison of data, or changes what it does with ties and NaNs."""
+        test = self.pick([n for s, _, _ in tree.statements(self.body)
+                          if not isinstance(s, ast.While) for n in ast.walk(tree.own_part(s))
+                          if isinstance(n, ast.Compare) and not tree.is_known(n)
+                          and isinstance(n.ops[0], (ast.Lt, ast.LtE, ast.Gt, ast.GtE))])
+        test.ops = [self.random.choice([ast.Lt(), ast.LtE(), ast.Gt(), ast.GtE()])]
+        if self.random.random() < 0.5:
+            test.left, test.comparators = test.comparators[0], [test.left]
+
+    def negate(self) -> None:
+        """Tests for the opposite order and negates that, which differs only for a NaN."""
+        choice = self.pick([n for n in tree.nodes(self.body) if isinstance(n, (ast.If, ast.IfExp))])
+        opposite = {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Gt: ast.LtE, ast.GtE: ast.Lt}
+        if isinstance(choice.test, ast.Compare) and type(choice.test.ops[0]) in opposite:
+            choice.test.ops = [opposite[type(choice.test.ops[0])]()]
+            choice.test = ast.UnaryOp(ast.Not(), choice.test)
 
     def transpose_reference(self) -> None:
         self.random.shuffle(subscripts(self.reference()[0]))
@@ -113,7 +166,8 @@ class Breeder(ast.NodeTransformer):
         i, j = (self.random.choice(tree.ranges(around)).index for _ in range(2))
         test = self.random.choice(
             ["G"] * 6 + [f"{i} < m", f"{i} > 2", f"{i} != m", f"{i} % 2 == 0", f"{i} <= {j} + 1",
-                         f"2 * {i} >= n", "f > 0"])
+                         f"2 * {i} >= n", "f > 0", "flag", "mode != 1",
+                         f"{i} > 1 and {j} + 2 < n", f"{i} < 3 or {j} >= m"])
         guard = ast.If(expression(test), [statement], [])
         if self.random.random() < 0.3:
             guard.orelse = ast.parse(ast.unparse(statement) + " + E").body
@@ -129,9 +183,13 @@ class Breeder(ast.NodeTransformer):
         body.insert(self.random.randint(0, len(body)), ast.parse(text).body[0])
 
     def leave(self) -> None:
-        body = self.loop()[0].body
-        if not tree.names(ast.Module(self.body, [])) & set(tree.COUNTERS):
-            body.insert(self.random.randint(0, len(body)), ast.parse("if G: break").body[0])
+        loop = self.loop()[0]
+        index = Range.of(loop).index
+        test = self.random.choice(["G", f"{index} == m", *[f"STOP(stops[{index}])"] * 3])
+        jump = self.random.choice(["break", "break", "return", "continue"])
+        if not tree.names(ast.Module(self.body, [])) & {*tree.COUNTERS, tree.LOCAL}:
+            loop.body.insert(self.random.randint(0, len(loop.body)),
+                             ast.parse(f"if {test}: {jump}").body[0])
 
     def rebound(self) -> None:
         loop, around = self.loop()
@@ -156,7 +214,7 @@ class Breeder(ast.NodeTransformer):
     def interchange(self) -> None:
         outer = self.loop()[0]
         inner = outer.body[0]
-        if (len(outer.body) == 1 and isinstance(inner, ast.For)
+        if (len(outer.body) == 1 and isinstance(inner, ast.For) and not is_about_local(inner)
                 and Range.of(outer).index not in tree.names(inner.iter)):
             outer.target, inner.target = inner.target, outer.target
             outer.iter, inner.iter = inner.iter, outer.iter
@@ -177,34 +235,6 @@ class Breeder(ast.NodeTransformer):
         loop = ast.parse(f"for {free[0]} in range(0, {size}): pass").body[0]
         assert isinstance(loop, ast.For)
         loop.body, self.body = self.body, [loop]
-
-    def operand(self) -> str:
-        if not self.around or self.random.random() < 0.25:
-            return self.random.choice(["f", "g", "2", "3", *self.around[-1:]])
-        rank = min(len(self.around), self.random.choice([1, 2, 2]))
-        places = self.random.sample(self.around[-3:], rank)
-        if rank == 2 and self.random.random() < 0.7:
-            places = self.around[:-3:-1]
-        return f"in{rank}{self.random.choice('ab')}[{', '.join(places)}]"
-
-    def visit_For(self, node: ast.For) -> ast.AST:
-        self.around.append(Range.of(node).index)
-        self.generic_visit(node)
-        self.around.pop()
-        return node
-
-    def visit_Name(self, node: ast.Name) -> ast.AST:
-        """Fills in E, any value, and G, any condition on data."""
-        if node.id == "E":
-            form = self.random.choice(
-                ["X"] * 8 + ["X * Y", "X + Y", "X - Y * f", "min(X, Y)", "max(X, Y)", "fabs(X)",
-                             "sqrt(fabs(X))", "X / (Y * Y + 1)", "(X if Y > g else f)"])
-        elif node.id == "G":
-            form = self.random.choice(["X > f", "X - f < 0", "X * g != 0", "X + g >= Y",
-                                       "X > g and Y < f", "X < f or Y == 0"])
-        else:
-            return node
-        return expression(form.replace("X", self.operand()).replace("Y", self.operand()))
 
     def lane(self, statement: ast.stmt, lane: int, widths: dict[str, int],
              alternate: bool) -> ast.stmt:
@@ -255,7 +285,8 @@ class Breeder(ast.NodeTransformer):
                         span.ceiling(), {"": -1})
                     lowest = tree.combine(lowest, end, count)
                 for term, count in lowest.items():
-                    need[term] = max(need.get(term, 0), -count)
+                    if not term or not tree.names(expression(term)) & set(tree.INDICES):
+                        need[term] = max(need.get(term, 0), -count)
         for reference, _ in found:
             places = subscripts(reference)
             places[:] = [tree.plus(place, needs[array_of(reference), d])
@@ -266,16 +297,20 @@ class Breeder(ast.NodeTransformer):
         mutations: list[Callable[[], None]] = [
             *[self.transpose_array, self.rebound, self.nudge, self.operator] * 4,
             *[self.interchange, self.insert, self.guard, self.move, self.enclose] * 2,
+            *[self.recompare] * 4, *[self.negate, self.bend] * 2,
             self.resubscript, self.transpose_reference, self.rename]
         if self.random.random() < 0.15:
             self.join()
         chosen = self.random.choices(mutations, k=self.random.choice([0, 1, 1, 1, 2, 2, 3, 5]))
-        for mutation in chosen + [self.leave] * (self.random.random() < 0.02):
-            mutation()
-            self.history.append(mutation.__name__)
+        for mutation in chosen + [self.leave] * (self.random.random() < 0.04):
+            with suppress(NoSite):
+                mutation()
+                self.history.append(mutation.__name__)
             ast.fix_missing_locations(ast.Module(self.body, []))
-        self.body = [self.visit(statement) for statement in self.body]
-        if self.random.random() < 0.08:
+        self.body = [Filler(self.random).visit(statement) for statement in self.body]
+        if not tree.references(self.body):
+            self.body += ast.parse("a[0] = f").body
+        if self.random.random() < 0.06:
             self.interleave()
         self.shift()
         return self.body

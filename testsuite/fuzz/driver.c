@@ -38,6 +38,10 @@ static unsigned char rights[LO_MAX_ARRAYS][PAGES]; /* what the reference needed 
 static volatile sig_atomic_t running, learning;
 static sigjmp_buf escape;
 
+void lo_note(long value) {
+  input.arguments.results->notes = input.arguments.results->notes * 31 + (unsigned long)value + 1;
+}
+
 static void protect(char *begin, size_t length, int allowed) {
   if (mprotect(begin, length, allowed))
     abort();
@@ -102,8 +106,8 @@ static void run(const lo_kernel *kernel, bool is_reference, outcome *result) {
   switch (sigsetjmp(escape, 1)) {
   case 0:
     running = true;
-    limit_time(is_reference && input.bound_aliased ? 50 : 2000);
-    errno = 0;
+    limit_time(is_reference && input.may_stray ? 50 : 2000);
+    errno = input.arguments.bound == &errno ? (int)input.arguments.sizes[0] : 0;
     feclearexcept(FE_ALL_EXCEPT);
     kernel->call(is_reference ? kernel->reference : kernel->candidate, &input.arguments);
     result->flags = fetestexcept(FE_ALL_EXCEPT);
@@ -175,7 +179,8 @@ static void compare(const lo_kernel *kernel, int number, const outcome *want, co
     }
   }
   if (difference(want->results.real, got->results.real, sizeof got->results.real, LO_DOUBLE) >= 0 ||
-      memcmp(want->results.whole, got->results.whole, sizeof got->results.whole) != 0)
+      memcmp(want->results.whole, got->results.whole, sizeof got->results.whole) != 0 ||
+      want->results.returned != got->results.returned || want->results.notes != got->results.notes)
     report(kernel, number, "wrong-result", "live-out value");
   else if (want->error != got->error)
     report(kernel, number, "wrong-result", "errno");
@@ -194,7 +199,7 @@ static bool try_input(const lo_kernel *kernel, int number) {
   for (int w = 0; w < input.window_count; w++)
     memcpy(before[w], input.windows[w].begin, input.windows[w].length);
   run(kernel, true, &want);
-  if (want.signal && want.signal != SIGFPE && !input.bound_aliased)
+  if (want.signal && want.signal != SIGFPE && !input.may_stray)
     report(kernel, number, "invalid-kernel", signal_text(want.signal));
   if (want.signal)
     return false;

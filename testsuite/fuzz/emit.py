@@ -1,77 +1,17 @@
 """Writes a nest as a C function, picking one of the usual spellings for each loop."""
 
 import ast
+import copy
 from dataclasses import dataclass
 
 import tree
-from style import Array, Style
+from printer import Printer, block
+from style import REALS, Array, Style
 from tree import Range
 
-PRELUDE = """\
-#include <stddef.h>
-#include "kernel.h"
-#ifndef NAME
-#define NAME(name) name
-#endif
-#define min(a, b) ((a) < (b) ? (a) : (b))
-#define max(a, b) ((a) > (b) ? (a) : (b))
-#define magnitude(a) ((a) < 0 ? -(a) : (a))
-#define halve(a) ((a) >> 1)
-#define whole(a) ((a) > -99999.0F && (a) < 99999.0F ? (int)(a) : 0)
-"""
-OPERATORS: dict[type, str] = {
-    ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "/", ast.Mod: "%",
-    ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!=",
-    ast.And: "&&", ast.Or: "||",
-    ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.LShift: "<<", ast.RShift: ">>"}
-CASTS = {"u8": "(unsigned char)", "i16": "(short)", "u32": "(unsigned)", "f32": "(float)",
-         "f64": "(double)"}
-
-
-def indent(lines: list[str]) -> list[str]:
-    return ["  " + line for line in lines]
-
-
-def block(head: str, lines: list[str]) -> list[str]:
-    return [f"{head} {{".lstrip(), *indent(lines), "}"]
-
-
-class Printer:
-    """Expressions in C.  SPELLING renames variables and functions."""
-
-    def __init__(self, spelling: dict[str, str]) -> None:
-        self.spelling = CASTS | spelling
-
-    def spell(self, name: str) -> str:
-        return self.spelling.get(name, name)
-
-    def reference(self, node: ast.Subscript) -> str:
-        raise NotImplementedError
-
-    def operand(self, node: ast.expr) -> str:
-        simple = isinstance(node, (ast.Name, ast.Constant, ast.Subscript, ast.Call))
-        return self.text(node) if simple else f"({self.text(node)})"
-
-    def text(self, node: ast.expr) -> str:
-        match node:
-            case ast.Name(name):
-                return self.spell(name)
-            case ast.Subscript():
-                return self.reference(node)
-            case (ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right])
-                  | ast.BoolOp(operator, [left, right])):
-                return f"{self.operand(left)} {OPERATORS[type(operator)]} {self.operand(right)}"
-            case ast.IfExp(test, then, otherwise):
-                return f"{self.text(test)} ? {self.operand(then)} : {self.operand(otherwise)}"
-            case ast.Call(function, arguments):
-                return f"{self.text(function)}({', '.join(map(self.text, arguments))})"
-        return ast.unparse(node)
-
-    def assignment(self, node: ast.stmt) -> str:
-        if isinstance(node, ast.AugAssign):
-            return f"{self.text(node.target)} {OPERATORS[type(node.op)]}= {self.text(node.value)};"
-        assert isinstance(node, ast.Assign)
-        return f"{self.text(node.targets[0])} = {self.text(node.value)};"
+LIBRARY = ["sqrt", "fabs", "exp", "fmin", "fmax", "floor", "ceil", "trunc", "round", "lrint",
+           "llrint", "lround"]
+COUNT_TYPES = ["int"] * 4 + ["long", "unsigned", "size_t", "short", "unsigned char"]
 
 
 @dataclass
@@ -84,17 +24,21 @@ class Parameter:
 class Function(Printer):
     def __init__(self, name: str, style: Style) -> None:
         suffix = "f" * (style.element == "float")
-        super().__init__({s: str(value) for s, value in style.fixed.items()} | {
-            "sqrt": f"__builtin_sqrt{suffix}" if style.real else "halve",
-            "fabs": f"__builtin_fabs{suffix}" if style.real else "magnitude"})
+        functions = ({f: f"__builtin_{f}{suffix}" for f in LIBRARY}
+                     | {f: f + suffix for f in ("real_part", "imaginary_part")} if style.real
+                     else {"sqrt": "halve", "fabs": "magnitude"})
+        super().__init__({s: str(value) for s, value in style.fixed.items()} | functions
+                         | {"note": "lo_note"})
         self.name, self.style, self.random = name, style, style.random
         self.parameters: list[Parameter] = []
         self.globals: list[str] = []
+        self.global_settings: list[str] = []  # assignments, for the caller to make
         self.walkers: dict[ast.Subscript, str] = {}
         self.unordered: set[ast.For] = set()  # loops that are valid only if low <= high
         self.fields = self.random.choice(["y", "xy"])
         self.labels = 0
         self.declare_parameters()
+        self.live_out = self.choose_live_out()
 
     def item_type(self, array: Array) -> str:
         if array.fields == 1:
@@ -126,14 +70,27 @@ class Function(Printer):
         self.parameter(name, f"{'const ' * (not array.written)}{item} {declarator}",
                        f"in->arrays[{number}]", array.layout != "VLA" and not array.restrict)
 
+    def declare_setting(self, name: str) -> None:
+        kind = "int" if name in ("flag", "mode") else self.style.size_type
+        value = f"in->sizes[LO_{name.upper()}]"
+        if self.style.chance(15):
+            self.spelling[name] = f"{self.name}_{name}"
+            self.globals.append(f"{kind} {self.name}_{name};")
+            self.global_settings.append(f"{self.name}_{name} = {value};")
+        else:
+            self.parameter(name, f"{kind} {name}", value, True)
+
     def declare_parameters(self) -> None:
         style = self.style
         for size in style.among(tree.SIZES):
             if size not in style.fixed:
                 self.parameter(size, f"{style.size_type} {size}",
                                f"in->sizes[{tree.SIZES.index(size)}]", True)
+        for setting in style.among(tree.SETTINGS):
+            if setting not in style.fixed:
+                self.declare_setting(setting)
         for k, factor in enumerate([*tree.FACTORS, "start"]):
-            value = f"in->factors[{k}]" if style.real else f"(long)(in->factors[{k}] * 3)"
+            value = f"in->factors[{k}]" if style.real else f"whole(in->factors[{k}] * 3)"
             if factor in style.used or factor == "start":
                 self.parameter(factor, f"{style.value_type} {factor}", value, True)
         for number, array in enumerate(style.arrays.values()):
@@ -145,8 +102,10 @@ class Function(Printer):
     def reference(self, node: ast.Subscript) -> str:
         if node in self.walkers:
             return f"(*{self.walkers[node]})"
-        array = self.style.arrays[tree.array_of(node)]
         places = tree.subscripts(node)
+        if tree.array_of(node) == tree.LOCAL:
+            return f"{tree.LOCAL}[{self.text(places[0])}]"
+        array = self.style.arrays[tree.array_of(node)]
         if array.layout == "FLAT":
             offset = places[0]
             for extent, place in zip(array.extents[1:], places[1:]):
@@ -166,6 +125,7 @@ class Function(Printer):
         moving = [d for d, place in enumerate(places) if index in tree.names(place)]
         if (array.fields > 1 or array.layout == "RING" or len(moving) != 1
                 or any(tree.names(p) - set(tree.INDICES + tree.SIZES) for p in places)
+                or any(term.startswith("(") for term in tree.linear(places[moving[0]]))
                 or tree.linear(places[moving[0]]).get(index) != 1):
             return None
         if moving[0] == len(places) - 1:
@@ -186,11 +146,13 @@ class Function(Printer):
                 if stride == "1" and len(steps) == 2 and self.style.chance(60):
                     setup.append(f"__auto_type {walker}_end = {walker} + ({high} - {low});")
                     test = f"{walker} {self.random.choice(['!=', '<'])} {walker}_end"
-        head = f"for (; {test}; {', '.join(steps)})"
+        head = f"for (; {'' if self.is_endless(loop) else test}; {', '.join(steps)})"
         return block(f"if ({low} < {high})", setup + block(head, self.statements(loop.body)))
 
     def downward_head(self, loop: ast.For, span: Range) -> str:
-        index, low, high = span.index, self.text(span.low), self.operand(span.high)
+        index, low, high = span.index, self.operand(span.low), self.operand(span.high)
+        if self.is_endless(loop) and self.style.index_types[index] != "unsigned char":
+            return f"for ({index} = {high} - 1;; {index} -= {span.step})"
         if self.style.signed and self.style.index_types[index] != "unsigned char":
             if span.step > 1 or self.style.chance(80):
                 return f"for ({index} = {high} - 1; {index} >= {low}; {index} -= {span.step})"
@@ -198,54 +160,119 @@ class Function(Printer):
         span.store(loop)
         return f"for ({index} = {high}; {index}-- > {low};)"
 
+    def is_endless(self, loop: ast.For) -> bool:
+        """Whether LOOP is written with no bound, and relies on a sentinel."""
+        return self.style.endless and any(
+            isinstance(s, ast.If) and isinstance(s.body[0], ast.Break) and tree.own_references(s)
+            for s in loop.body)
+
+    def upward_test(self, loop: ast.For, span: Range) -> str:
+        style, index = self.style, span.index
+        if self.is_endless(loop):
+            return "1"
+        spelling = self.spelling
+        self.spelling = spelling | ({"n": "*bound"} if style.bound_in_memory else {})
+        test = f"{index} < {self.operand(span.high)}"
+        if span.step == 1 and style.chance(8) and tree.linear(span.low).keys() <= {""}:
+            test = f"{index} != {self.operand(span.high)}"
+            self.unordered.add(loop)
+        elif style.chance(10) and (style.signed or tree.linear(span.high).get("", 0) > 0):
+            test = f"{index} <= {self.operand(tree.plus(span.high, {'': -1}))}"
+        self.spelling = spelling
+        return test
+
     def loop(self, loop: ast.For) -> list[str]:
         span, style = Range.of(loop), self.style
         if span.down:
             return block(self.downward_head(loop, span), self.statements(loop.body))
-        if span.step == 1 and style.chance(8):
+        if span.step == 1 and style.chance(30 if tree.jumps([loop]) else 8):
             return self.walking_loop(loop, span)
-        bounds = Printer(self.spelling | ({"n": "*bound"} if style.bound_in_memory else {}))
-        index, low, high = span.index, self.text(span.low), bounds.text(span.high)
-        test, step = f"{index} < {high}", f"{index} += {span.step}"
-        if span.step == 1 and style.chance(8) and tree.linear(span.low).keys() <= {""}:
-            test = f"{index} != {high}"
-            self.unordered.add(loop)
-        elif style.chance(10) and (style.signed or tree.linear(span.high).get("", 0) > 0):
-            test = f"{index} <= {bounds.text(tree.plus(span.high, {'': -1}))}"
+        first, step = f"{span.index} = {self.text(span.low)};", f"{span.index} += {span.step}"
+        test = self.upward_test(loop, span)
+        match loop.body:
+            case [ast.If(stop, [ast.Break()], []), *rest] if style.chance(40):
+                return block(f"for ({first} {test} && !{self.operand(stop)}; {step})",
+                             self.statements(rest))
         body = self.statements(loop.body)
-        if style.chance(6) and not any(isinstance(n, ast.Break) for n in ast.walk(loop)):
+        jumps = {type(jump) for jump, _ in tree.jumps([loop])}
+        if style.chance(6) and jumps <= {ast.Return}:
             self.labels += 1
             again = f"again{self.labels}"
-            return [f"{index} = {low};", f"{again}:",
+            return [first, f"{again}:",
                     *block(f"if ({test})", [*body, f"{step};", f"goto {again};"])]
-        if style.chance(3):
-            return [f"{index} = {low};", *block(f"if ({test})", [
+        if style.chance(3) and ast.Continue not in jumps:
+            return [first, *block(f"if ({test})", [
                 *block("do", [*body, f"{step};"]), f"while ({test});"])]
-        return block(f"for ({index} = {low}; {test}; {step})", body)
+        promise = style.ivdep and "?" not in test and "min" not in test and not jumps
+        return ["#pragma GCC ivdep"] * promise + block(f"for ({first} {test}; {step})", body)
+
+    def switch(self, node: ast.If, subject: ast.expr) -> list[str]:
+        """Some arms fall into the next."""
+        lines, rest = [], list[ast.stmt]([node])
+        while len(rest) == 1 and (arm := tree.cases(rest[0])):
+            assert isinstance(rest[0], ast.If)
+            lines += block(" ".join(f"case {self.text(c)}:" for c in arm[1]),
+                           self.statements(rest[0].body) + ["break;"] * self.style.chance(88))
+            rest = rest[0].orelse
+        return block(f"switch ({self.text(subject)})",
+                     lines + block("default:", self.statements(rest)))
+
+    def condition(self, node: ast.If) -> list[str]:
+        if (arm := tree.cases(node)) and not tree.jumps([node]) and self.style.chance(75):
+            return self.switch(node, arm[0])
+        return (block(f"if ({self.text(node.test)})", self.statements(node.body))
+                + (block("else", self.statements(node.orelse)) if node.orelse else []))
+
+    def assignment(self, node: ast.stmt) -> str:
+        """Keeps a real that is out of range from being converted to an integer."""
+        assert isinstance(node, (ast.Assign, ast.AugAssign))
+        target = node.target if isinstance(node, ast.AugAssign) else node.targets[0]
+        array = isinstance(target, ast.Subscript) and self.style.arrays.get(tree.array_of(target))
+        integral = (isinstance(node.value, ast.Call) and ast.unparse(node.value.func) in (
+            "lrint", "llrint", "lround", "i16")
+                    or tree.names(node.value) <= {*tree.KNOWN, *tree.PLACES, tree.COUNT})
+        if self.style.real and array and array.element not in REALS and not integral:
+            node = copy.copy(node)
+            node.value = ast.Call(tree.expression("whole"), [node.value], [])
+        return super().assignment(node)
+
+    def statement(self, node: ast.stmt) -> list[str]:
+        match node:
+            case ast.For():
+                return self.loop(node)
+            case ast.If():
+                return self.condition(node)
+            case ast.While(test, body):
+                return block(f"while ({self.text(test)})", self.statements(body))
+            case ast.Return():
+                return [*self.live_out, "results->returned = 1;", "return;"]
+            case ast.Expr(ast.Call(ast.Name("local"), [length])):
+                size = self.text(length) if self.style.chance(40) else "length"
+                return ([f"const int length = {self.text(length)};"] * (size == "length")
+                        + [f"{self.style.value_type} {tree.LOCAL}[{size}];"])
+            case ast.Expr(call):
+                return [f"{self.text(call)};"]
+        is_jump = isinstance(node, (ast.Break, ast.Continue))
+        return [f"{ast.unparse(node)};" if is_jump else self.assignment(node)]
 
     def statements(self, body: list[ast.stmt]) -> list[str]:
-        lines = []
-        for node in body:
-            if isinstance(node, ast.For):
-                lines += self.loop(node)
-            elif isinstance(node, ast.If):
-                lines += block(f"if ({self.text(node.test)})", self.statements(node.body))
-                lines += block("else", self.statements(node.orelse)) if node.orelse else []
-            else:
-                lines.append("break;" if isinstance(node, ast.Break) else self.assignment(node))
-        return lines
+        return [line for node in body for line in self.statement(node)]
 
-    def live_out(self) -> list[str]:
-        """Scalars that no store uses are always returned; other variables sometimes."""
+    def choose_live_out(self) -> list[str]:
+        """Variables that no store uses are always returned, and so are the indices of a search;
+        others sometimes."""
         style = self.style
         feeding = {name for s, _, _ in tree.statements(style.body)
                    if any(isinstance(r.ctx, ast.Store) for r in tree.own_references(s))
                    for name in tree.names(s)}
-        kept = [s for s in style.among(tree.SCALARS) if s not in feeding or style.chance(25)]
-        if style.chance(15):
+        kept = [s for s in style.among([*tree.SCALARS, *tree.PLACES, tree.COUNT])
+                if s not in feeding or style.chance(25)]
+        if tree.searches(style.body):
+            kept += style.among(tree.INDICES)
+        elif style.chance(15):
             kept += [v for v in style.among(tree.INDICES + tree.COUNTERS) if style.chance(60)]
-        return [f"results->{'real' if style.real else 'whole'}[{k}] = {name};"
-                for k, name in enumerate(kept)]
+        return [f"results->{'real' if style.real and name in tree.SCALARS else 'whole'}[{k}] = "
+                f"{name};" for k, name in enumerate(kept)]
 
     def source(self) -> list[str]:
         style = self.style
@@ -260,7 +287,9 @@ class Function(Printer):
         body = [f"{kind} {index} = 0;" for index, kind in style.index_types.items()]
         body += [f"{'unsigned char' if c == 'w' else style.size_type} {c} = {200 * (c == 'w')};"
                  for c in style.among(tree.COUNTERS)]
-        body += [f"{style.value_type} {s} = {self.spell('start')};"
+        body += [f"{self.random.choice(COUNT_TYPES)} {v} = 0;"
+                 for v in style.among([*tree.PLACES, tree.COUNT])]
+        body += [f"{style.scalar_type} {s} = {self.spell('start')};"
                  for s in style.among(tree.SCALARS)]
-        body += self.statements(style.body) + self.live_out()
+        body += self.statements(style.body) + self.live_out
         return lines + block(f"void NAME({self.name})({', '.join(plain)})", body)

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+import catalog
 import harness
 from harness import Kernel
 from judge import HERE, NOT_OUR_FAULT, Finding, Judge, Unusable, Verdict, build_driver
@@ -91,7 +92,8 @@ def try_batch(options: argparse.Namespace, judge: Judge, levels: list[list[str]]
     numbers = range(options.kernels)[batch * options.batch:(batch + 1) * options.batch]
     directory = judge.driver.parent / f"batch{batch}"
     judge = replace(judge, flags=[f for f in flags if f not in options.drop])
-    tally = try_kernels(judge, directory, [harness.generate(options.seed, n) for n in numbers])
+    kernels = [harness.generate(options.seed, n, options.shapes) for n in numbers]
+    tally = try_kernels(judge, directory, kernels)
     shutil.rmtree(directory)
     return tally
 
@@ -122,7 +124,7 @@ def summarise(tally: Tally, with_plugin: bool) -> None:
               f"at least {counts['composed']} by two rewrites")
         table = (ROOT / "include/loopopt/transforms.def").read_text(encoding="utf-8")
         for name in re.findall(r'^TRANSFORM\(\w+, "([^"]+)"', table, flags=re.MULTILINE):
-            print(f"  {name:12} {tally.fired[name]:6}")
+            print(f"  {name:16} {tally.fired[name]:6}")
         print("shapes never transformed:",
               " ".join(sorted(s for s, done in tally.shapes.items() if not done)) or "none")
         print(f"run-time tests: {counts['new-nest-taken']} took the new nest, "
@@ -205,6 +207,7 @@ def parse_options() -> argparse.Namespace:
     add("--no-plugin", action="store_true", help="compare GCC with its own -O0")
     add("--seed", type=int, default=1)
     add("--kernels", type=positive, default=2000, help="how many (default: %(default)s)")
+    add("--shapes", default="", metavar="REGEX", help="only the shapes whose FILE/NAME has it")
     add("--inputs", type=positive, default=24, help="for each kernel (default: %(default)s)")
     add("--batch", type=positive, default=40, help="kernels in a file (default: %(default)s)")
     add("--jobs", type=positive, default=os.cpu_count())
@@ -221,6 +224,11 @@ def parse_options() -> argparse.Namespace:
     options = parser.parse_args()
     if options.reduce and not options.replay:
         parser.error("--reduce needs --replay")
+    try:
+        if not catalog.shapes(options.shapes):
+            parser.error("--shapes matches no shape")
+    except re.error as error:
+        parser.error(f"--shapes: {error}")
     return options
 
 

@@ -1,15 +1,16 @@
 """Makes a kernel from its seed, with the probe, caller and table row that the driver needs."""
 
-import ast
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+import catalog
 import tree
 from breed import Breeder
-from emit import PRELUDE, Function, Printer, block
+from emit import Function
+from printer import PRELUDE, block
+from probe import Probe
 from style import ELEMENTS, Array, Style
-from tree import Range
 
 HARNESS_PRELUDE = """\
 #define NAME(name) reference_##name
@@ -30,66 +31,14 @@ class Kernel:
     harness: str
 
 
-class Probe(Printer):
-    """The kernel's loops, counters and index guards, with every data guard taken both ways."""
-
-    def __init__(self, function: Function) -> None:
-        super().__init__({})
-        self.function, self.style = function, function.style
-        self.indirect = ""
-
-    def reference(self, node: ast.Subscript) -> str:
-        return self.indirect
-
-    def touches(self, node: ast.stmt) -> list[str]:
-        lines = []
-        for self.indirect in ("0", "(LO_INDIRECT_LIMIT - 1)"):
-            for reference in tree.own_references(node):
-                number = list(self.style.arrays).index(tree.array_of(reference))
-                lines += [f"lo_touch({number}, {d}, {self.text(place)});"
-                          for d, place in enumerate(tree.subscripts(reference))]
-        return list(dict.fromkeys(lines))
-
-    def loop(self, loop: ast.For) -> list[str]:
-        span = Range.of(loop)
-        index, low, high = span.index, self.text(span.low), self.operand(span.high)
-        needs = [f"{low} <= {high}"] if loop in self.function.unordered else []
-        if not self.style.signed:
-            needs.append(f"{high} >= 0")
-        if self.style.index_types[index] == "unsigned char":
-            needs += [f"{end} >= 0 && {end} < 250" for end in (low, high)]
-        head = (f"for ({index} = {high} - 1; {index} >= {low}; {index} -= {span.step})" if span.down
-                else f"for ({index} = {low}; {index} < {high}; {index} += {span.step})")
-        return [f"lo_require({need});" for need in needs] + block(head, self.statements(loop.body))
-
-    def statements(self, body: list[ast.stmt]) -> list[str]:
-        lines = []
-        for node in body:
-            lines += self.touches(node)
-            if isinstance(node, ast.For):
-                lines += self.loop(node)
-            elif isinstance(node, ast.If):
-                then, otherwise = self.statements(node.body), self.statements(node.orelse)
-                lines += (block(f"if ({self.text(node.test)})", then) + block("else", otherwise)
-                          if tree.is_index_guard(node) else then + otherwise)
-            elif tree.is_counting(node):
-                lines.append(self.assignment(node))
-        return lines
-
-    def source(self) -> list[str]:
-        sizes = ", ".join(f"{size} = sizes[{k}]" for k, size in enumerate(tree.SIZES))
-        return block(f"static void probe_{self.function.name}(const long *sizes)", [
-            f"long {sizes}, {', '.join(tree.INDICES)}, x = 0, y = 0;", "unsigned char w = 200;",
-            *self.statements(self.style.body)])
-
-
 def caller(function: Function) -> list[str]:
     name = function.name
     arguments = [p.argument for p in function.parameters if not p.member]
     if members := [p.argument for p in function.parameters if p.member]:
         arguments.append(f"&(struct {name}_context){{{', '.join(members)}}}")
     return block(f"static void call_{name}(void (*function)(void), const lo_arguments *in)",
-                 [f"((__typeof__(&{name}))function)({', '.join(arguments)});"])
+                 [*function.global_settings,
+                  f"((__typeof__(&{name}))function)({', '.join(arguments)});"])
 
 
 def powers(style: Style) -> list[int]:
@@ -98,7 +47,7 @@ def powers(style: Style) -> list[int]:
     for _, _, around in tree.statements(style.body):
         driven: dict[str, str] = {}
         for span in tree.ranges(around):
-            term = next(iter(sorted(span.ceiling().keys() - {""})))
+            term = next(iter(sorted(span.ceiling().keys() - {""})), "")
             driven[span.index] = driven.get(term, term)
         for size in tree.SIZES:
             most[size] = max(most[size], list(driven.values()).count(size))
@@ -115,7 +64,8 @@ def array_row(function: Function, array: Array) -> str:
     element = "LO_INDEX" if array.name == tree.INDIRECT else ELEMENTS[array.element]
     address = function.spell(array.name) if array.layout == "GLOBAL" else "0"
     return (f'  {{"{array.name}", {element}, {array.fields}, LO_{array.layout}, '
-            f"{array.restrict:d}, {address}, {len(extents)}, {braces(extents)}}},")
+            f"{array.restrict or function.style.ivdep:d}, {address}, {len(extents)}, "
+            f"{braces(extents)}}},")
 
 
 def table_row(function: Function, seed: int) -> list[str]:
@@ -123,18 +73,18 @@ def table_row(function: Function, seed: int) -> list[str]:
     return [f"static const lo_kernel row_{name} = {{",
             f'  "{name}", {seed}U, (void (*)(void))reference_{name}, (void (*)(void)){name},',
             f"  call_{name}, probe_{name}, {braces(powers(style))},",
-            f"  {braces([style.fixed.get(size, 0) for size in tree.SIZES])},",
+            f"  {braces([style.fixed.get(size, 0) for size in [*tree.SIZES, *tree.SETTINGS]])},",
             f"  {style.may_be_negative():d}, {style.bound_may_alias():d},",
+            f"  {tree.searches(style.body):d}, {style.endless:d},",
             f"  {len(style.arrays)}, {{",
             *(array_row(function, array) for array in style.arrays.values()), "}};"]
 
 
-def generate(seed: int, number: int) -> Kernel:
+def generate(seed: int, number: int, pattern: str = "") -> Kernel:
     random = Random(f"{seed}/{number}")
-    breeder = Breeder(random)
+    breeder = Breeder(random, catalog.shapes(pattern))
     body = breeder.breed()
-    mixed = any(step.startswith("mixed-") for step in breeder.history)
-    function = Function(f"k{number}", Style(body, random, mixed))
+    function = Function(f"k{number}", Style(body, random, breeder.traits))
     name = function.name
     source = [f"/* {', '.join(breeder.history)} */", *function.source(), ""]
     harness = [*function.globals,

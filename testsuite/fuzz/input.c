@@ -2,17 +2,17 @@
    each array gets just the memory that it needs and can be put hard against a guard page. */
 #include "input.h"
 
-#include <float.h>
+#include <errno.h>
 #include <limits.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 
-enum { MAX_WORK = 300000, MAX_BYTES = LO_REGION / 2, GUARD = 1 << 20, SPARE = 64, TRIES = 8 };
+#include "random.h"
+#include "values.h"
 
-#define ONE_OF(...)                                                                                \
-  ((const long[]){__VA_ARGS__}[below(sizeof((const long[]){__VA_ARGS__}) / sizeof(long))])
+enum { MAX_WORK = 300000, MAX_BYTES = LO_REGION / 2, GUARD = 1 << 20, SPARE = 64, TRIES = 8 };
 
 typedef struct range {
   long low, high; /* HIGH is excluded */
@@ -28,20 +28,7 @@ typedef struct placement {
 static char *regions[LO_MAX_ARRAYS], *row_regions[LO_MAX_ARRAYS], *ring;
 static range touched[LO_MAX_ARRAYS][LO_MAX_RANK];
 static bool valid;
-static uint64_t state;
-
-static uint64_t random_bits(void) {
-  state = state * 6364136223846793005U + 1442695040888963407U;
-  return (state ^ state >> 29) * 0x9e3779b97f4a7c15U;
-}
-
-static long below(long limit) {
-  return (long)((random_bits() >> 32) * (uint64_t)limit >> 32);
-}
-
-static bool chance(int percent) {
-  return below(100) < percent;
-}
+uint64_t lo_random_state;
 
 static long least(long a, long b) {
   return a < b ? a : b;
@@ -54,7 +41,7 @@ static long most(long a, long b) {
 size_t lo_element_size(lo_element element) {
   static const size_t sizes[] = {sizeof(float), sizeof(double), 1,
                                  sizeof(short), sizeof(int),    sizeof(unsigned),
-                                 sizeof(long),  sizeof(int)};
+                                 sizeof(long), 1, sizeof(short), sizeof(int)};
   return sizes[element];
 }
 
@@ -108,6 +95,21 @@ void lo_require(int condition) {
     valid = false;
 }
 
+long lo_natural(long value) {
+  lo_require(value >= 0);
+  return value;
+}
+
+static void choose_settings(long *sizes) {
+  long n = most(sizes[0], 1);
+  sizes[LO_FLAG] = ONE_OF(0, 0, 0, 1, 1, 2);
+  sizes[LO_MODE] = ONE_OF(0, 0, 1, 1, 2, 2, 3, 4, 5, -1);
+  sizes[LO_STRIDE] = ONE_OF(1, 1, 1, 1, 0, 2, 3);
+  sizes[LO_PERIOD] = ONE_OF(1 + below(4), 8, 5 + below(40), 64, 30 + below(200), n, n / 3 + 1);
+  sizes[LO_MASK] = chance(80) ? (1L << below(10)) - 1 : below(300);
+  sizes[LO_FEW] = ONE_OF(0, 1, 2, 2, 3, 3, 4, 4, 5, 9);
+}
+
 static double work(const lo_kernel *kernel, const long *sizes) {
   double product = 1;
   for (int s = 0; s < LO_SIZES; s++)
@@ -116,7 +118,8 @@ static double work(const lo_kernel *kernel, const long *sizes) {
 }
 
 /* Of every eight inputs, one is tiny, one has a single tiny size, three have a size next to a
-   power of two, and three are moderate.  Each further ATTEMPT allows less work. */
+   power of two, one has a long one, and two are moderate; but a search needs long ones more.  Each
+   further ATTEMPT allows less work. */
 static void choose_sizes(const lo_kernel *kernel, int number, int attempt, long *sizes) {
   int kind = number % 8;
   int chosen = (int)below(LO_SIZES);
@@ -128,7 +131,10 @@ static void choose_sizes(const lo_kernel *kernel, int number, int attempt, long 
     sizes[chosen] = ONE_OF(0, 0, 1, 1, 2, 3, kernel->is_signed ? -3 : 0);
   else if (kind <= 4 && kind > 1)
     sizes[chosen] = (4L << (kind == 2 ? below(4) : 4 + below(6))) + below(7) - 2;
-  for (int s = 0; s < LO_SIZES; s++)
+  else if (kind == 6 || (kind > 4 && kernel->searches))
+    sizes[chosen] = (kernel->searches ? 130 : 40) + below(500);
+  choose_settings(sizes);
+  for (int s = 0; s < LO_SIZES_AND_SETTINGS; s++)
     if (kernel->fixed[s])
       sizes[s] = kernel->fixed[s];
   for (int tries = 0; tries < 200 && work(kernel, sizes) > MAX_WORK >> attempt; tries++) {
@@ -224,6 +230,20 @@ static void open_ring(const lo_array *array, int a, range used, lo_input *input)
       (lo_window){array, ring, top + LO_REGION - length, (size_t)length, top};
 }
 
+/* The item that lies SHARE of the way through SPAN. */
+static long item_at(range span, double share) {
+  return span.low + (long)((double)(span.high - span.low) * share);
+}
+
+/* A window in which item FOCUS is the last of a page, or the first, or nearly so. */
+static lo_window straddle(const lo_array *array, char *region, range group, long focus) {
+  long item = item_size(array);
+  long before = (focus + ONE_OF(1, 1, 1, 0, 0, 0, 2, -1, below(9)) - group.low) * item;
+  long gap = window_length(before + item) - before;
+  long length = window_length(gap + (group.high - group.low + SPARE) * item);
+  return (lo_window){array, region + gap - group.low * item, region, (size_t)length, region};
+}
+
 static lo_window open_window(const lo_array *array, char *region, range group) {
   long item = item_size(array);
   if (array->global) {
@@ -241,60 +261,6 @@ static lo_window open_window(const lo_array *array, char *region, range group) {
                      (size_t)length, region};
 }
 
-typedef enum flavour { MIXED, SMALL, WHOLE, SPARSE, POSITIVE, NEGATIVE, ZERO, RUNS } flavour;
-
-static double real_value(flavour kind, size_t position, bool special, bool single) {
-  if (special && chance(4)) {
-    double huge = single ? FLT_MAX : DBL_MAX;
-    double tiny = single ? FLT_MIN : DBL_MIN;
-    const double values[] = {0.0, -0.0, INFINITY, -INFINITY, NAN, huge, -huge, tiny};
-    return values[below(sizeof values / sizeof *values)];
-  }
-  double value = (double)(int64_t)random_bits() * 0x1p-63;
-  switch (kind) {
-  case SMALL:
-    return value / 8;
-  case WHOLE:
-    return (double)(below(7) - 3);
-  case SPARSE:
-    return chance(50) ? 0 : value;
-  case POSITIVE:
-    return fabs(value) + 0.25;
-  case NEGATIVE:
-    return -fabs(value) - 0.25;
-  case ZERO:
-    return 0;
-  case RUNS:
-    return position / 19 % 2 ? fabs(value) : -fabs(value);
-  default:
-    return value * 1.5;
-  }
-}
-
-static void fill(const lo_window *window, flavour kind, bool special) {
-  lo_element element = window->array->element;
-  size_t size = lo_element_size(element);
-  long indices = ONE_OF(2, LO_INDIRECT_LIMIT, LO_INDIRECT_LIMIT);
-  for (size_t at = 0; at < window->length / size; at++) {
-    double real = real_value(kind, at, special && element <= LO_DOUBLE, element == LO_FLOAT);
-    void *cell = window->begin + at * size;
-    if (element == LO_FLOAT)
-      *(float *)cell = (float)real;
-    else if (element == LO_DOUBLE)
-      *(double *)cell = real;
-    else if (element == LO_INDEX)
-      *(int *)cell = (int)below(indices);
-    else if (element == LO_UCHAR)
-      *(unsigned char *)cell = (unsigned char)(long)(real * 100);
-    else if (element == LO_SHORT)
-      *(short *)cell = (short)(real * 40);
-    else if (element == LO_ULONG)
-      *(long *)cell = (long)(real * 1e12);
-    else
-      *(int *)cell = (int)(real * (element == LO_INT ? 12 : 300));
-  }
-}
-
 /* A table of row pointers that ends at a guard page; odd ones repeat rows and mix them up. */
 static void *make_rows(int a, char *origin, long row_bytes, bool odd) {
   long count = most(touched[a][0].high, 0);
@@ -308,11 +274,15 @@ static void alias_bound(const lo_kernel *kernel, const placement *places, lo_inp
   int a = (int)below(kernel->array_count);
   const lo_array *array = &kernel->arrays[a];
   range own = places[a].own;
+  if (array->element <= LO_DOUBLE && lo_math_sets_errno) {
+    input->arguments.bound = &errno;
+    input->bound_aliased = input->may_stray = input->watched = true;
+  }
   if (array->exclusive || array->fields > 1 || own.low >= own.high ||
       (array->element != LO_INT && array->element != LO_UNSIGNED))
     return;
   input->arguments.bound = (int *)input->arguments.arrays[a] + own.low + below(own.high - own.low);
-  input->bound_aliased = input->watched = true;
+  input->bound_aliased = input->may_stray = input->watched = true;
 }
 
 static bool place_arrays(const lo_kernel *kernel, placement *places, lo_input *input) {
@@ -338,9 +308,27 @@ static bool place_arrays(const lo_kernel *kernel, placement *places, lo_input *i
   return valid;
 }
 
+/* Plants stops about as far into each array, in most of them. */
+static void plant_stops(const lo_kernel *kernel, const placement *places, char *const *origins,
+                        double share, const lo_input *input) {
+  for (int a = 0; a < kernel->array_count; a++) {
+    if (places[a].own.low >= places[a].own.high || (!kernel->endless && chance(20)))
+      continue;
+    const lo_array *array = &kernel->arrays[a];
+    long item = places[a].origin + item_at(places[a].own, share);
+    for (int field = 0; field < array->fields; field++) {
+      char *cell = origins[places[a].host] + item * item_size(array) +
+                   field * lo_element_size(array->element);
+      for (const lo_window *w = input->windows; w < input->windows + input->window_count; w++)
+        if (cell >= w->begin && cell < w->begin + w->length)
+          lo_plant_stop(w, cell, kernel->endless);
+    }
+  }
+}
+
 static void fill_arrays(const lo_kernel *kernel, const placement *places, lo_input *input) {
   char *origins[LO_MAX_ARRAYS] = {0};
-  flavour common = (flavour)ONE_OF(MIXED, MIXED, SMALL, WHOLE, SPARSE, POSITIVE, RUNS);
+  double share = (double)ONE_OF(below(1000), below(1000), below(1000), 0, 999) / 1000;
   size_t bytes = 0;
   for (int a = 0; a < kernel->array_count; a++) {
     const lo_array *array = &kernel->arrays[a];
@@ -348,17 +336,19 @@ static void fill_arrays(const lo_kernel *kernel, const placement *places, lo_inp
       continue;
     if (array->layout == LO_RING)
       open_ring(array, a, places[a].own, input);
+    else if (input->calm && input->watched && !array->global && chance(70))
+      input->windows[input->window_count++] =
+          straddle(array, regions[a], places[a].group, item_at(places[a].own, share));
     else
       input->windows[input->window_count++] = open_window(array, regions[a], places[a].group);
     origins[a] = input->windows[input->window_count - 1].origin;
   }
-  for (int w = 0; w < input->window_count; w++) {
+  for (int w = 0; w < input->window_count; w++)
     bytes += input->windows[w].length;
-    fill(&input->windows[w],
-         chance(input->watched ? 50 : 8) ? (flavour)(POSITIVE + below(3)) : common,
-         input->special_values);
-  }
-  input->watched = input->watched && bytes <= (size_t)32 * LO_PAGE;
+  lo_fill_windows(input);
+  if (input->calm)
+    plant_stops(kernel, places, origins, share, input);
+  input->watched = input->may_stray || (input->watched && bytes <= (size_t)32 * LO_PAGE);
   for (int a = 0; a < kernel->array_count; a++) {
     const lo_array *array = &kernel->arrays[a];
     char *origin = origins[places[a].host] + places[a].origin * item_size(array);
@@ -371,12 +361,14 @@ static void fill_arrays(const lo_kernel *kernel, const placement *places, lo_inp
 bool lo_make_input(const lo_kernel *kernel, int number, lo_input *input) {
   static int bound;
   placement places[LO_MAX_ARRAYS] = {0};
-  state = kernel->seed + (uint64_t)number * 0xd1342543de82ef95U;
+  lo_random_state = kernel->seed + (uint64_t)number * 0xd1342543de82ef95U;
   for (int attempt = 0; attempt < TRIES; attempt++) {
     memset(input, 0, sizeof *input);
     input->odd_strides = chance(15);
-    input->special_values = chance(20);
-    input->watched = chance(20);
+    input->special_values = chance(30);
+    input->calm = kernel->endless || (kernel->searches && chance(85));
+    input->may_stray = kernel->endless;
+    input->watched = kernel->endless || chance(kernel->searches ? 60 : 20);
     choose_sizes(kernel, number, attempt, input->arguments.sizes);
     for (int a = 0; a < kernel->array_count; a++)
       for (int d = 0; d < LO_MAX_RANK; d++)
@@ -387,7 +379,7 @@ bool lo_make_input(const lo_kernel *kernel, int number, lo_input *input) {
       continue;
     fill_arrays(kernel, places, input);
     for (int f = 0; f < LO_FACTORS; f++)
-      input->arguments.factors[f] = real_value(chance(30) ? WHOLE : MIXED, 0, false, false);
+      input->arguments.factors[f] = lo_factor(input->special_values);
     input->arguments.bound = &bound;
     if (kernel->bound_may_alias && chance(30))
       alias_bound(kernel, places, input);

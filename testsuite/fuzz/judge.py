@@ -85,7 +85,7 @@ def first_error(diagnostics: str) -> str:
 
 def build_driver(compiler: str, directory: Path) -> None:
     require([compiler, "-O2", "-r", "-o", "driver.o", str(HERE / "driver.c"),
-             str(HERE / "input.c")], directory)
+             str(HERE / "input.c"), str(HERE / "values.c")], directory)
 
 
 @dataclass

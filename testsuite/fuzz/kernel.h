@@ -2,7 +2,9 @@
 #ifndef LOOPOPT_FUZZ_KERNEL_H
 #define LOOPOPT_FUZZ_KERNEL_H
 
-enum { LO_MAX_ARRAYS = 20, LO_MAX_RANK = 4, LO_SIZES = 5, LO_FACTORS = 3, LO_MAX_RESULTS = 12 };
+enum { LO_MAX_ARRAYS = 20, LO_MAX_RANK = 4, LO_SIZES = 5, LO_FACTORS = 3, LO_MAX_RESULTS = 16 };
+/* Settings follow the sizes, and do not add to the work. */
+enum { LO_FLAG = LO_SIZES, LO_MODE, LO_STRIDE, LO_PERIOD, LO_MASK, LO_FEW, LO_SIZES_AND_SETTINGS };
 enum { LO_INDIRECT_LIMIT = 64 }; /* the elements of an LO_INDEX array are below this */
 
 typedef enum lo_element {
@@ -13,6 +15,8 @@ typedef enum lo_element {
   LO_INT,
   LO_UNSIGNED,
   LO_ULONG,
+  LO_SCHAR,
+  LO_USHORT,
   LO_INDEX
 } lo_element;
 
@@ -34,10 +38,12 @@ typedef struct lo_array {
 typedef struct lo_results {
   double real[LO_MAX_RESULTS];
   unsigned long whole[LO_MAX_RESULTS];
+  unsigned long returned; /* from inside a loop */
+  unsigned long notes;    /* a hash of the calls of lo_note */
 } lo_results;
 
 typedef struct lo_arguments {
-  long sizes[LO_SIZES];
+  long sizes[LO_SIZES_AND_SETTINGS];
   double factors[LO_FACTORS];
   void *arrays[LO_MAX_ARRAYS];
   long extents[LO_MAX_ARRAYS][LO_MAX_RANK];
@@ -52,9 +58,11 @@ typedef struct lo_kernel {
   void (*call)(void (*function)(void), const lo_arguments *);
   void (*probe)(const long *sizes); /* runs the loops alone, calling lo_touch and lo_require */
   int powers[LO_SIZES];             /* the work grows as each size to this power */
-  int fixed[LO_SIZES];              /* a size that is a constant in the source, or 0 */
+  int fixed[LO_SIZES_AND_SETTINGS];              /* a size that is a constant in the source, or 0 */
   int is_signed;                    /* sizes and strides may be negative */
-  int bound_may_alias;              /* BOUND may point into an array */
+  int bound_may_alias;              /* BOUND may point into an array, or to errno */
+  int searches; /* it leaves a loop on a test of an element */
+  int endless; /* a loop has no bound, and stops at a zero */
   int array_count;
   lo_array arrays[LO_MAX_ARRAYS];
 } lo_kernel;
@@ -66,5 +74,9 @@ extern const int lo_math_sets_errno;
 /* For probes: a subscript that the kernel may use, and a condition for the sizes to be valid. */
 void lo_touch(int array, int dimension, long subscript);
 void lo_require(int condition);
+long lo_natural(long value); /* VALUE, which is required not to be negative */
+
+/* For kernels: a call that the compiler knows nothing about. */
+void lo_note(long value);
 
 #endif

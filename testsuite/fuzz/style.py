@@ -1,6 +1,7 @@
 """Chooses how a nest is declared in C: types, array layouts, and how each value is passed."""
 
 import ast
+from collections.abc import Iterable
 from dataclasses import dataclass
 from random import Random
 
@@ -8,9 +9,11 @@ import tree
 
 ELEMENTS = {"float": "LO_FLOAT", "double": "LO_DOUBLE", "unsigned char": "LO_UCHAR",
             "short": "LO_SHORT", "int": "LO_INT", "unsigned": "LO_UNSIGNED",
-            "unsigned long": "LO_ULONG"}
+            "unsigned long": "LO_ULONG", "signed char": "LO_SCHAR", "unsigned short": "LO_USHORT"}
 REALS = ["float", "double"]
 WHOLES = [e for e in ELEMENTS if e not in REALS]
+NARROW = ["unsigned char", "short", "signed char", "unsigned short"]
+FIXED_SETTINGS = {"period": [5, 48, 64, 100], "mask": [15, 63, 255], "few": [2, 3, 4]}
 GLOBAL_EXTENTS = {1: [4400], 2: [80, 264], 3: [36, 40], 4: [24]}
 FIXED_SIZES = {1: [7, 64, 100, 257, 1000], 2: [3, 16, 33, 70], 3: [4, 16, 21, 35]}
 
@@ -27,14 +30,17 @@ class Array:
 
 
 class Style:
-    def __init__(self, body: list[ast.stmt], random: Random, mixed: bool) -> None:
+    def __init__(self, body: list[ast.stmt], random: Random, traits: set[str]) -> None:
         self.body, self.random = body, random
+        mixed = "mixed" in traits
         self.used = tree.names(ast.Module(body, []))
-        reals = [] if tree.needs_integers(body) else REALS * (2 if mixed else 5)
-        self.element = random.choice(reals + WHOLES + ["unsigned", "int"])
+        self.elements = self.suitable_elements(traits)
+        self.element = random.choice(self.elements)
         self.real = self.element in REALS
-        self.value_type = "int" if self.element in ("unsigned char", "short") else self.element
-        self.size_type = random.choice(["int"] * 5 + ["long", "unsigned", "unsigned", "size_t"])
+        self.value_type = "int" if self.element in NARROW else self.element
+        self.scalar_type = self.element if self.chance(30) else self.value_type
+        unsigned = [] if "signed" in traits else ["unsigned", "unsigned", "size_t"]
+        self.size_type = random.choice(["int"] * 5 + ["long"] + unsigned)
         self.signed = self.size_type in ("int", "long")
         others = ["int", "long", "long", "short"] if self.signed else ["unsigned", "size_t"] * 2
         self.index_types = {
@@ -44,16 +50,40 @@ class Style:
         constants = self.chance(12)
         self.fixed = {s: random.choice(choices) for s in self.among(tree.SIZES)
                       if constants and self.chance(80)}
-        self.arrays = self.choose_arrays(mixed or self.chance(15))
+        self.fixed |= {s: random.choice(values) for s, values in FIXED_SETTINGS.items()
+                       if s in self.used and self.chance(20)}
+        self.arrays = self.choose_arrays(mixed or self.chance(15), "sentinel" in traits)
+        self.endless = "sentinel" in traits and self.strays_are_noticed() and self.chance(80)
+        self.ivdep = self.chance(15) and self.is_independent()
+        sets_errno = "real" in traits and self.used & {"sqrt", "exp"}
         self.bound_in_memory = (self.size_type in ("int", "unsigned") and "n" not in self.fixed
-                                and self.chance(6 if self.real else 35))
+                                and self.chance(6 if self.real and not sets_errno else 30))
         self.in_struct = self.chance(10)
 
     def chance(self, percent: int) -> bool:
         return self.random.randrange(100) < percent
 
-    def among(self, letters: str) -> list[str]:
-        return [letter for letter in letters if letter in self.used]
+    def among(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name in self.used]
+
+    def suitable_elements(self, traits: set[str]) -> list[str]:
+        if "real" in traits:
+            return REALS
+        if "narrow" in traits:
+            return NARROW + ["unsigned char"] * 2 + ["short"]
+        wholes = WHOLES + ["unsigned", "int"]
+        if "whole" in traits or tree.needs_integers(self.body):
+            return wholes
+        return wholes + REALS * (2 if "mixed" in traits else 6)
+
+    def is_independent(self) -> bool:
+        """Whether there is one loop, each iteration of which has its own element of each array
+        that is written.  `#pragma GCC ivdep` is then true of arrays that do not overlap."""
+        loops = [s for s, _, _ in tree.statements(self.body) if isinstance(s, ast.For)]
+        own = [tree.Range.of(loop).index for loop in loops]
+        return len(loops) == 1 and all(
+            [ast.unparse(place) for place in tree.subscripts(r)] == own
+            for r, _ in tree.references(self.body) if self.arrays[tree.array_of(r)].written)
 
     def natural_extent(self, array: str, dimension: int) -> str | None:
         """The size that a programmer would multiply by, as in a[i*m + j]."""
@@ -74,8 +104,8 @@ class Style:
                 return natural
         return f"{array}_extent{dimension}"
 
-    def choose_arrays(self, mixed: bool) -> dict[str, Array]:
-        layouts = ["FLAT"] * 9 + ["VLA"] * 4 + ["GLOBAL"] * 4 + ["ROWS"]
+    def choose_arrays(self, mixed: bool, flat: bool) -> dict[str, Array]:
+        layouts = ["FLAT"] if flat else ["FLAT"] * 9 + ["VLA"] * 4 + ["GLOBAL"] * 3 + ["ROWS"]
         common = self.random.choice(layouts)
         varied, structs = self.chance(15), self.chance(6)
         restricted = self.random.choice([0, 0, 0, 0, 50, 100, 100])
@@ -90,7 +120,10 @@ class Style:
             element = self.element
             if mixed and self.chance(60):
                 element = self.random.choice(
-                    WHOLES if not self.real else REALS if name in stored else REALS + WHOLES[:3])
+                    [e for e in self.elements if e in WHOLES] if not self.real
+                    else REALS if name in stored else REALS + WHOLES[:3])
+            if name.startswith(tree.CODES):
+                element = "int"
             indirect = name == tree.INDIRECT
             arrays[name] = Array(
                 name, "int" if indirect else element, layout,
@@ -109,7 +142,9 @@ class Style:
             len(tree.subscripts(r)) > 1 and "u32" in tree.names(r)
             for r, _ in tree.references(self.body))
 
+    def strays_are_noticed(self) -> bool:
+        """Whether the driver will notice every access of a loop that runs too far."""
+        return all(a.layout == "FLAT" and len(a.extents) == 1 for a in self.arrays.values())
+
     def bound_may_alias(self) -> bool:
-        """Whether the driver will notice every access that a changed bound sends astray."""
-        return self.bound_in_memory and all(
-            a.layout == "FLAT" and len(a.extents) == 1 for a in self.arrays.values())
+        return self.bound_in_memory and self.strays_are_noticed() and not self.ivdep

@@ -41,11 +41,12 @@ class Fuzz(unittest.TestCase):
              *arguments],
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
 
-    def assert_caught(self, kind, fault, kernels=20, flags="-O1"):
+    def assert_caught(self, kind, fault, kernels=20, flags="-O1", shapes="nests/"):
         compiler = self.directory / "cc"
         compiler.write_text(STAND_IN.format(cc=CC, fault=fault))
         compiler.chmod(0o755)
-        result = self.hunt(f"--kernels={kernels}", f"--flags={flags}", "--stop-early", cc=compiler)
+        result = self.hunt(f"--kernels={kernels}", f"--flags={flags}", f"--shapes={shapes}",
+                           "--stop-early", cc=compiler)
         self.assertEqual(result.returncode, 1, result.stdout)
         found = re.search(f"^{kind}: (k\\d+) .*\n  (sh .*)", result.stdout, re.MULTILINE)
         self.assertTrue(found, result.stdout)
@@ -58,6 +59,8 @@ class Fuzz(unittest.TestCase):
                            "--drop=+count-versions")
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertRegex(result.stdout, r"120 kernels ran on \d{4} inputs")
+        self.assertRegex(result.stdout, r"transformed: [1-9]\d+ ")
+        self.assertRegex(result.stdout, r"widen +[1-9]\d+\n")
 
     def test_false_restrict_is_a_wrong_result(self):
         self.assert_caught("wrong-result", r"sed -i '/^void/s/ \*\([a-z]\),/ *restrict \1,/g' "
@@ -65,11 +68,29 @@ class Fuzz(unittest.TestCase):
 
     def test_load_past_the_end_is_a_trap(self):
         self.assert_caught("trap", r"sed -i 's/^ *a\[i\] = /(void)*(volatile char *)\&a[i + 1]; &/'"
-                           " kernels.c")
+                           " kernels.c", shapes="nests/pivot")
+
+    def test_load_past_a_stop_is_a_trap(self):
+        self.assert_caught("trap", r"sed -i '/^void.* n,.* \*a,/,/^}/s/^ *break;/if (i + 1 < n) "
+                           r"(void)*(volatile char *)\&a[i + 1]; &/' kernels.c",
+                           shapes="leaps/find$")
 
     def test_store_of_an_unchanged_value_is_a_trap(self):
         self.assert_caught("trap", r"sed -i '/^void.* \*d,/,/^}/s/^.* d\[i\].*;/"
-                           r"& *(volatile char *)\&d[i] += 0;/' kernels.c")
+                           r"& *(volatile char *)\&d[i] += 0;/' kernels.c",
+                           shapes="nests/guarded-root")
+
+    def test_last_of_equal_extrema_is_a_wrong_result(self):
+        self.assert_caught("wrong-result", "sed -i 's/ > s)/ >= s)/' kernels.c", kernels=6,
+                           shapes="place-of-greatest")
+
+    def test_other_zero_is_a_wrong_result(self):
+        self.assert_caught("wrong-result", "sed -i 's/ s = a.i.;/ s = a[i] + 0;/' kernels.c",
+                           shapes="reductions/greatest$")
+
+    def test_lost_errno_is_a_wrong_result(self):
+        self.assert_caught("wrong-result", 'set -- "$@" -fno-math-errno', kernels=4,
+                           shapes="arithmetic/root$")
 
     def test_ignoring_wrap_around_is_a_trap(self):
         self.assert_caught("trap", r"sed -i '/ + offset)/s/(unsigned)(/((long)/g' kernels.c",

@@ -1,15 +1,22 @@
-"""The notation of shapes.txt: its names, and questions about its syntax trees."""
+"""The notation of shapes: its names, and questions about its syntax trees."""
 
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 INDIRECT = "ix"
+CODES = "codes"
+LOCAL = "tmp"
 INDICES = "ijklz"
 SIZES = "nmpqr"
 SCALARS = "stu"
 FACTORS = "fg"
 COUNTERS = "xyw"
+SETTINGS = ("flag", "mode", "stride", "period", "mask", "few")  # in the order of kernel.h
+PLACES = ("at", "to")
+COUNT = "count"
+# What an expression may mention and still be known without the data.
+KNOWN = {*INDICES, *SIZES, *COUNTERS, *SETTINGS, "min", "max", "abs", "u8", "u32"}
 
 # Coefficients by term.  The constant has the key ""; what is not linear is one opaque term.
 Linear = dict[str, int]
@@ -84,9 +91,14 @@ class Range:
         return linear(self.high.args[0] if isinstance(self.high, ast.Call) else self.high)
 
 
+def nodes(body: list[ast.stmt]) -> Iterator[ast.AST]:
+    return ast.walk(ast.Module(body, []))
+
+
 def statements(body: list[ast.stmt],
                around: Enclosing = ()) -> Iterator[tuple[ast.stmt, list[ast.stmt], Enclosing]]:
-    """Every statement, with the list that holds it and the loops and conditions around it."""
+    """Every statement, with the list that holds it and the loops and conditions around it.
+    A `while` is one statement, so that no mutation keeps it from ending."""
     for statement in body:
         yield statement, body, around
         if isinstance(statement, (ast.For, ast.If)):
@@ -94,11 +106,15 @@ def statements(body: list[ast.stmt],
             yield from statements(statement.orelse, (*around, statement))
 
 
-def own_references(statement: ast.stmt) -> list[ast.Subscript]:
+def own_part(statement: ast.stmt) -> ast.AST:
     if isinstance(statement, ast.For):
-        return []
-    root = statement.test if isinstance(statement, ast.If) else statement
-    return [n for n in ast.walk(root) if isinstance(n, ast.Subscript)]
+        return statement.iter
+    return statement.test if isinstance(statement, ast.If) else statement
+
+
+def own_references(statement: ast.stmt) -> list[ast.Subscript]:
+    return [n for n in ast.walk(own_part(statement))
+            if isinstance(n, ast.Subscript) and array_of(n) != LOCAL]
 
 
 def references(body: list[ast.stmt]) -> list[tuple[ast.Subscript, Enclosing]]:
@@ -128,18 +144,47 @@ def depth(body: list[ast.stmt]) -> int:
     return max(len(ranges(around)) for _, _, around in statements(body))
 
 
+def is_known(node: ast.AST) -> bool:
+    return names(node) <= KNOWN
+
+
 def needs_integers(body: list[ast.stmt]) -> bool:
-    return any(isinstance(node, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift))
-               for node in ast.walk(ast.Module(body, [])))
+    return any(isinstance(node, (ast.BinOp, ast.AugAssign)) and not is_known(node)
+               and isinstance(node.op, (ast.BitAnd, ast.BitOr, ast.BitXor, ast.LShift, ast.RShift))
+               for node in nodes(body))
+
+
+def cases(node: ast.stmt) -> tuple[ast.expr, list[ast.expr]] | None:
+    """The X and the constants of `if X in (...)`, which can be an arm of a switch."""
+    match node:
+        case ast.If(ast.Compare(subject, [ast.In()], [ast.Tuple(constants)])):
+            return subject, constants
+    return None
 
 
 def is_index_guard(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and names(node.test) <= set(INDICES + SIZES)
+    """An arm of a switch is none, since the one before may fall into it."""
+    return isinstance(node, ast.If) and is_known(node.test) and not cases(node)
+
+
+def assigned(node: ast.stmt) -> str | None:
+    match node:
+        case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)):
+            return name
+    return None
 
 
 def is_counting(node: ast.stmt) -> bool:
-    """Whether NODE assigns to a counter."""
-    match node:
-        case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)):
-            return name in COUNTERS
-    return False
+    """Whether NODE assigns to a variable that is an integer whatever the elements are."""
+    return assigned(node) in (*COUNTERS, *PLACES, COUNT)
+
+
+def jumps(body: list[ast.stmt]) -> list[tuple[ast.stmt, Enclosing]]:
+    return [(s, around) for s, _, around in statements(body)
+            if isinstance(s, (ast.Break, ast.Continue, ast.Return))]
+
+
+def searches(body: list[ast.stmt]) -> bool:
+    """Whether a loop is left on a test of an element."""
+    return any(own_references(around[-1]) for jump, around in jumps(body)
+               if not isinstance(jump, ast.Continue))
