@@ -84,8 +84,8 @@ def first_error(diagnostics: str) -> str:
 
 
 def build_driver(compiler: str, directory: Path) -> None:
-    require([compiler, "-O2", "-r", "-o", "driver.o", str(HERE / "driver.c"),
-             str(HERE / "input.c"), str(HERE / "values.c")], directory)
+    require([compiler, "-O2", "-r", "-o", "driver.o", *map(str, sorted(HERE.glob("*.c")))],
+            directory)
 
 
 @dataclass

@@ -76,8 +76,8 @@ class Fuzz(unittest.TestCase):
                            shapes="leaps/find$")
 
     def test_store_of_an_unchanged_value_is_a_trap(self):
-        self.assert_caught("trap", r"sed -i '/^void.* \*d,/,/^}/s/^.* d\[i\].*;/"
-                           r"& *(volatile char *)\&d[i] += 0;/' kernels.c",
+        self.assert_caught("trap", r"sed -i '/^void.* \*d,/,/^}/s/^ *if (b.i. >= 0)/"
+                           r"*(volatile char *)\&d[i] += 0; &/' kernels.c",
                            shapes="nests/guarded-root")
 
     def test_last_of_equal_extrema_is_a_wrong_result(self):
@@ -86,7 +86,7 @@ class Fuzz(unittest.TestCase):
 
     def test_other_zero_is_a_wrong_result(self):
         self.assert_caught("wrong-result", "sed -i 's/ s = a.i.;/ s = a[i] + 0;/' kernels.c",
-                           shapes="reductions/greatest$")
+                           kernels=40, shapes="reductions/both-extrema$")
 
     def test_lost_errno_is_a_wrong_result(self):
         self.assert_caught("wrong-result", 'set -- "$@" -fno-math-errno', kernels=4,
