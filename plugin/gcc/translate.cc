@@ -93,6 +93,14 @@ tree buffer(const lo_instruction &instruction) {
   return build_fold_addr_expr(array);
 }
 
+// GCC 16 turns a choice of reals into x86's minimum or maximum even after a quiet comparison, and
+// those raise an exception for a NaN.
+tree choice_of_bits(const builder &b, tree type, const tree *args) {
+  tree bits = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), true);
+  tree yes = b.viewed(bits, args[1]), no = b.viewed(bits, args[2]);
+  return b.viewed(type, b.computed(COND_EXPR, bits, args[0], yes, no));
+}
+
 profile_probability percent(int64_t share) {
   return profile_probability::guessed_always().apply_scale(share, 100);
 }
@@ -314,6 +322,10 @@ tree translator::operation(const lo_instruction &instruction) {
     return viewed(type, args[0]);
   if (op == COND_EXPR && TREE_CODE(args[0]) == INTEGER_CST)
     return args[integer_zerop(args[0]) ? 2 : 1];
+  compares_quietly |= is_quiet_comparison(op, args[0]);
+  if (op == COND_EXPR && compares_quietly && SCALAR_FLOAT_TYPE_P(type) &&
+      int_size_in_bytes(type) <= 8)
+    return choice_of_bits(*this, type, args);
   if (tree value = args[2] ? NULL_TREE : simplified(op, type, args[0], args[1]))
     return value;
   if (!instruction.source && op == FLOOR_DIV_EXPR && integer_pow2p(args[1])) {

@@ -65,6 +65,7 @@ private:
   location_t location;
   tree scope;
   class loop *loop;
+  bool compares_quietly = false; // some earlier statement does
   std::vector<tree> registers;
   std::vector<basic_block>
       open; // the block that each open IF branches from, or its first arm's last
