@@ -20,7 +20,8 @@ static bool starts_an_index(const lo_nest *nest, lo_monomial symbol) {
   const lo_region *region = nest->region;
   const lo_parameter *parameter = &nest->parameters[symbol - LO_FIRST_PARAMETER];
   for (int v = region->blocks[0].first; !region->leap && v < region->blocks[0].end; v++)
-    if (region->values[v].op == LO_OP_PHI && parameter->kind == LO_PARAMETER_VALUE && region->values[v].args[0] == parameter->value)
+    if (region->values[v].op == LO_OP_PHI && parameter->kind == LO_PARAMETER_VALUE &&
+        region->values[v].args[0] == parameter->value)
       return true;
   return false;
 }
@@ -31,7 +32,8 @@ static bool walks_a_column(const lo_nest *nest, const lo_access *access, lo_mono
   for (int i = 0; i < access->offset->count; i++) {
     lo_monomial monomial = access->offset->terms[i].monomial;
     if (monomial && monomial < LO_SYMBOL_COUNT && monomial != stride &&
-        (lo_monomial_loops(monomial) || (nest->loop_count == 1 && !starts_an_index(nest, monomial))))
+        (lo_monomial_loops(monomial) ||
+         (nest->loop_count == 1 && !starts_an_index(nest, monomial))))
       return true;
   }
   return false;

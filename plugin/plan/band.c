@@ -210,7 +210,10 @@ static const lo_plan *plan_order(const band *b, bool can_jam) {
      them. */
   int next = b->outer[b->outer_count - 1],
       across = b->p->nest->region->target.line_bytes / t.element;
-  int rows = !(t.creeps_in & LO_LOOP_BIT(next)) ? 0 : across > LO_STREAMS ? across : LO_STREAMS;
+  bool stays = lo_has_constant_trips(b->p, b->inner) && b->p->trips[b->inner] <= t.lines;
+  int rows = stays || !(t.creeps_in & LO_LOOP_BIT(next)) ? 0
+             : across > LO_STREAMS                       ? across
+                                                         : LO_STREAMS;
   const lo_plan *best = NULL;
   for (size_t i = 0; can_jam && i < sizeof choices / sizeof *choices; i++) {
     int factors[LO_MAX_JAMS];

@@ -2,7 +2,7 @@
 /* { dg-require isl } */
 /* { dg-additional-options "-Wall -Wextra" } */
 /* { dg-options "-O2 -m32 -msse2 -mfpmath=sse +no-restructure-heuristics +report" } */
-/* { dg-scan compiler {for each block of 64 values of j} } */
+/* { dg-scan compiler {for each block of 64 values of [jk]} } */
 long double a[200][200], b[200][200], c[200][200];
 
 void product(int n) {
