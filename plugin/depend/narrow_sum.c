@@ -68,6 +68,10 @@ static bool keeps_value(const walk *w, const lo_node *conversion) {
          (to->bits > from->bits && (to->is_signed || !from->is_signed));
 }
 
+static bool scale_by(walk *w, int64_t factor) {
+  return !__builtin_mul_overflow(w->sum->scale, factor, &w->sum->scale);
+}
+
 static bool find_term(walk *w, int n) {
   for (;;) {
     const lo_node *node = &w->nodes[n];
@@ -83,8 +87,12 @@ static bool find_term(walk *w, int n) {
         return false;
       n = node->args[negated ? 2 : 1];
     } else if (is_constant(w, n, &value)) {
-      w->sum->scale *= value;
-      return w->sum->condition_count > 0;
+      return scale_by(w, value) && w->sum->condition_count > 0;
+    } else if (node->op == LO_OP_MUL && node->type->bits >= w->nodes[w->load].type->bits &&
+               is_constant(w, node->args[1], &value)) {
+      if (!scale_by(w, value))
+        return false;
+      n = node->args[0];
     } else {
       w->sum->term = n;
       return node->type->vectorizable && node->type->size <= LARGEST_TERM_SIZE;

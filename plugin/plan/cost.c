@@ -296,7 +296,8 @@ static void start_statement(lo_tally *t, int s, int number) {
                  spreads[store->when] &&
                  !lo_place_is_always_used(t->body->statements, t->body->count, store);
   t->guard = guarded ? store->when : -1;
-  t->mask_tests += guarded;
+  /* Fast masks need only the test for any lane, which the work that it skips pays for. */
+  t->mask_tests += guarded && (!store->type->maskable || t->p->nest->region->target.slow_masks);
   t->narrow_sum = (t->as_is ? t->kernel->reductions : t->kernel->narrow_sums) >> number & 1
                       ? lo_find_narrow_sum(t->p->nest, statement)
                       : NULL;
