@@ -52,7 +52,7 @@ def runnable_levels(compiler: str) -> list[list[str]]:
 def choose_flags(batch: int, random: Random, levels: list[list[str]]) -> list[str]:
     flags = levels[batch // 2 % len(levels)] + ["+no-restructure-heuristics"] * (batch % 2 == 0)
     for extra, share in (("-g -fcompare-debug", 0.08), ("-fno-math-errno", 0.35), ("-Wall", 0.4),
-                         ("+count-versions", 0.75)):
+                         ("-fwrapv", 0.08), ("+count-versions", 0.75)):
         flags += extra.split() if random.random() < share else []
     return flags
 

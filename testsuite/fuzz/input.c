@@ -13,6 +13,7 @@
 #include "values.h"
 
 enum { MAX_WORK = 300000, MAX_BYTES = LO_REGION / 2, GUARD = 1 << 20, SPARE = 64, TRIES = 8 };
+enum { VERY_LONG_EVERY = 12 }; /* inputs of a single loop, to pass the limits of blocks and lanes */
 
 typedef struct range {
   long low, high; /* HIGH is excluded */
@@ -39,9 +40,8 @@ static long most(long a, long b) {
 }
 
 size_t lo_element_size(lo_element element) {
-  static const size_t sizes[] = {sizeof(float), sizeof(double), 1,
-                                 sizeof(short), sizeof(int),    sizeof(unsigned),
-                                 sizeof(long), 1, sizeof(short), sizeof(int)};
+  static const size_t sizes[] = {sizeof(float),    sizeof(double), 1, sizeof(short), sizeof(int),
+                                 sizeof(unsigned), sizeof(long),   1, sizeof(short), sizeof(int)};
   return sizes[element];
 }
 
@@ -133,6 +133,9 @@ static void choose_sizes(const lo_kernel *kernel, int number, int attempt, long 
     sizes[chosen] = (4L << (kind == 2 ? below(4) : 4 + below(6))) + below(7) - 2;
   else if (kind == 6 || (kind > 4 && kernel->searches))
     sizes[chosen] = (kernel->searches ? 130 : 40) + below(500);
+  if (number % VERY_LONG_EVERY == VERY_LONG_EVERY - 1 && !attempt &&
+      work(kernel, sizes) == (double)sizes[chosen])
+    sizes[chosen] = ONE_OF(4096, 4096, 8192, chance(50) ? 65536 : 4096) + below(300);
   choose_settings(sizes);
   for (int s = 0; s < LO_SIZES_AND_SETTINGS; s++)
     if (kernel->fixed[s])

@@ -58,11 +58,11 @@ typedef struct lo_kernel {
   void (*call)(void (*function)(void), const lo_arguments *);
   void (*probe)(const long *sizes); /* runs the loops alone, calling lo_touch and lo_require */
   int powers[LO_SIZES];             /* the work grows as each size to this power */
-  int fixed[LO_SIZES_AND_SETTINGS];              /* a size that is a constant in the source, or 0 */
+  int fixed[LO_SIZES_AND_SETTINGS]; /* a size that is a constant in the source, or 0 */
   int is_signed;                    /* sizes and strides may be negative */
   int bound_may_alias;              /* BOUND may point into an array, or to errno */
-  int searches; /* it leaves a loop on a test of an element */
-  int endless; /* a loop has no bound, and stops at a zero */
+  int searches;                     /* it leaves a loop on a test of an element */
+  int endless;                      /* a loop has no bound, and stops at a zero */
   int array_count;
   lo_array arrays[LO_MAX_ARRAYS];
 } lo_kernel;
