@@ -5,13 +5,13 @@ import copy
 from dataclasses import dataclass
 
 import tree
-from printer import Printer, block
+from printer import OPERATORS, Printer, block
 from style import REALS, Array, Style
 from tree import Range
 
 LIBRARY = ["sqrt", "fabs", "exp", "fmin", "fmax", "floor", "ceil", "trunc", "round", "lrint",
            "llrint", "lround"]
-COUNT_TYPES = ["int"] * 4 + ["long", "unsigned", "size_t", "short", "unsigned char"]
+PLACE_TYPES = ["int"] * 4 + ["long", "unsigned", "size_t", "unsigned short", "unsigned char"]
 
 
 @dataclass
@@ -38,6 +38,8 @@ class Function(Printer):
         self.fields = self.random.choice(["y", "xy"])
         self.labels = 0
         self.declare_parameters()
+        self.spelling |= {name: f"({name}_cursor - {self.spell(array)})"
+                          for name, array in style.cursors.items()}
         self.live_out = self.choose_live_out()
 
     def item_type(self, array: Array) -> str:
@@ -106,6 +108,8 @@ class Function(Printer):
         if tree.array_of(node) == tree.LOCAL:
             return f"{tree.LOCAL}[{self.text(places[0])}]"
         array = self.style.arrays[tree.array_of(node)]
+        if self.style.cursors.get(ast.unparse(places[0])) == array.name and len(places) == 1:
+            return f"(*{ast.unparse(places[0])}_cursor)"
         if array.layout == "FLAT":
             offset = places[0]
             for extent, place in zip(array.extents[1:], places[1:]):
@@ -117,6 +121,15 @@ class Function(Printer):
             places = [ast.Call(tree.expression("u32"), [wrapped], [])]
         field = f".{self.random.choice(self.fields)}" if array.fields > 1 else ""
         return self.spell(array.name) + "".join(f"[{self.text(p)}]" for p in places) + field
+
+    def text(self, node: ast.expr) -> str:
+        match node:
+            case ast.Compare(ast.Name(name), [relation], [end]) if name in self.style.cursors:
+                return f"{name}_cursor {OPERATORS[type(relation)]} {self.cursor_at(name, end)}"
+        return super().text(node)
+
+    def cursor_at(self, name: str, place: ast.expr) -> str:
+        return f"{self.spell(self.style.cursors[name])} + {self.operand(place)}"
 
     def stride(self, node: ast.Subscript, index: str) -> str | None:
         """How far a pointer to NODE moves when INDEX grows by one, if it can walk."""
@@ -244,6 +257,10 @@ class Function(Printer):
                 return self.condition(node)
             case ast.While(test, body):
                 return block(f"while ({self.text(test)})", self.statements(body))
+            case ast.Assign([ast.Name(name)], value) if name in self.style.cursors:
+                return [f"{name}_cursor = {self.cursor_at(name, value)};"]
+            case ast.AugAssign(ast.Name(name), operator, value) if name in self.style.cursors:
+                return [f"{name}_cursor {OPERATORS[type(operator)]}= {self.text(value)};"]
             case ast.Return():
                 return [*self.live_out, "results->returned = 1;", "return;"]
             case ast.Expr(ast.Call(ast.Name("local"), [length])):
@@ -272,7 +289,7 @@ class Function(Printer):
         elif style.chance(15):
             kept += [v for v in style.among(tree.INDICES + tree.COUNTERS) if style.chance(60)]
         return [f"results->{'real' if style.real and name in tree.SCALARS else 'whole'}[{k}] = "
-                f"{name};" for k, name in enumerate(kept)]
+                f"{self.spell(name)};" for k, name in enumerate(kept)]
 
     def source(self) -> list[str]:
         style = self.style
@@ -286,9 +303,11 @@ class Function(Printer):
             plain.append(f"const struct {self.name}_context *context")
         body = [f"{kind} {index} = 0;" for index, kind in style.index_types.items()]
         body += [f"{'unsigned char' if c == 'w' else style.size_type} {c} = {200 * (c == 'w')};"
-                 for c in style.among(tree.COUNTERS)]
-        body += [f"{self.random.choice(COUNT_TYPES)} {v} = 0;"
-                 for v in style.among([*tree.PLACES, tree.COUNT])]
+                 for c in style.among(tree.COUNTERS) if c not in style.cursors]
+        body += [f"{self.random.choice(PLACE_TYPES + ['short'] * (v == tree.COUNT))} {v} = 0;"
+                 for v in style.among([*tree.PLACES, tree.COUNT]) if v not in style.cursors]
+        body += [f"__auto_type {name}_cursor = {self.spell(array)} + 0;"
+                 for name, array in style.cursors.items()]
         body += [f"{style.scalar_type} {s} = {self.spell('start')};"
                  for s in style.among(tree.SCALARS)]
         body += self.statements(style.body) + self.live_out

@@ -40,6 +40,11 @@ class Tally:
         self.shapes |= {s: done or self.shapes.get(s, False) for s, done in other.shapes.items()}
 
 
+def transformations() -> list[str]:
+    table = (ROOT / "include/loopopt/transforms.def").read_text(encoding="utf-8")
+    return re.findall(r'^TRANSFORM\(\w+, "([^"]+)"', table, flags=re.MULTILINE)
+
+
 def runnable_levels(compiler: str) -> list[list[str]]:
     macros = subprocess.run([compiler, "-march=native", "-dM", "-E", "-xc", os.devnull],
                             capture_output=True, text=True, check=False).stdout
@@ -54,6 +59,9 @@ def choose_flags(batch: int, random: Random, levels: list[list[str]]) -> list[st
     for extra, share in (("-g -fcompare-debug", 0.08), ("-fno-math-errno", 0.35), ("-Wall", 0.4),
                          ("-fwrapv", 0.08), ("+count-versions", 0.75)):
         flags += extra.split() if random.random() < share else []
+    if random.random() < 0.25:  # lets the plans through that usually come second
+        flags += [f"+no-{name}" for name in random.choice(
+            [["interchange", "jam", "tile"], random.sample(transformations(), 2)])]
     return flags
 
 
@@ -122,8 +130,7 @@ def summarise(tally: Tally, with_plugin: bool) -> None:
         print(f"transformed: {counts['transformed']} "
               f"({counts['transformed'] / counts['kernels']:.0%}), "
               f"at least {counts['composed']} by two rewrites")
-        table = (ROOT / "include/loopopt/transforms.def").read_text(encoding="utf-8")
-        for name in re.findall(r'^TRANSFORM\(\w+, "([^"]+)"', table, flags=re.MULTILINE):
+        for name in transformations():
             print(f"  {name:16} {tally.fired[name]:6}")
         print("shapes never transformed:",
               " ".join(sorted(s for s, done in tally.shapes.items() if not done)) or "none")

@@ -12,6 +12,7 @@ from printer import Printer, block
 from tree import Range
 
 ENDS = {"least": "0", "most": "(LO_INDIRECT_LIMIT - 1)"}
+NARROW_INDICES = {"unsigned char": (0, 250), "short": (-32000, 32000)}
 
 
 def alternatives(node: ast.expr) -> list[ast.expr]:
@@ -67,8 +68,8 @@ class Probe(Printer):
         index = span.index
         low, high = f"({self.at_both_ends(span.low)[0]})", f"({self.at_both_ends(span.high)[-1]})"
         needs = [f"{low} <= {high}"] if loop in self.function.unordered else []
-        if self.style.index_types[index] == "unsigned char":
-            needs += [f"{end} >= 0 && {end} < 250" for end in (low, high)]
+        if limits := NARROW_INDICES.get(self.style.index_types[index]):
+            needs += [f"{end} >= {limits[0]} && {end} < {limits[1]}" for end in (low, high)]
         head = (f"for ({index} = {high} - 1; {index} >= {low}; {index} -= {span.step})" if span.down
                 else f"for ({index} = {low}; {index} < {high}; {index} += {span.step})")
         return [f"lo_require({need});" for need in needs] + block(head, self.statements(loop.body))

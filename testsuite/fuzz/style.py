@@ -58,6 +58,7 @@ class Style:
         sets_errno = "real" in traits and self.used & {"sqrt", "exp"}
         self.bound_in_memory = (self.size_type in ("int", "unsigned") and "n" not in self.fixed
                                 and self.chance(6 if self.real and not sets_errno else 30))
+        self.cursors = self.choose_cursors()
         self.in_struct = self.chance(10)
 
     def chance(self, percent: int) -> bool:
@@ -135,6 +136,16 @@ class Style:
                 and self.chance(6 if self.signed else 20)):
             ring.layout = "RING"
         return arrays
+
+    def choose_cursors(self) -> dict[str, str]:
+        """The counters and places that are kept as pointers, and the array of each."""
+        cursors = {}
+        for reference, _ in tree.references(self.body):
+            array = self.arrays[tree.array_of(reference)]
+            name = ", ".join(map(ast.unparse, tree.subscripts(reference)))
+            if name in ("x", "y", *tree.PLACES) and (array.layout, array.fields) == ("FLAT", 1):
+                cursors[name] = array.name
+        return cursors if self.chance(35) else {}
 
     def may_be_negative(self) -> bool:
         """An unsigned subscript makes the whole offset of a flat array unsigned."""
