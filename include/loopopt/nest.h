@@ -66,6 +66,13 @@ typedef enum lo_array_kind {
   LO_ARRAY_OUTPUT    /* a value used after the nest */
 } lo_array_kind;
 
+/* A load of SIZE bytes, at SCALE times what INDEX holds, plus OFFSET. */
+typedef struct lo_indexing {
+  const struct lo_access *index;
+  int64_t scale, offset;
+  int size;
+} lo_indexing;
+
 typedef struct lo_array {
   lo_array_kind kind;
   int base; /* memory: the pointer that offsets start from, or -1; an output: its number */
@@ -75,6 +82,8 @@ typedef struct lo_array {
   bool written;
   bool bounded; /* it lies from the least of STARTS to before the greatest of ENDS */
   lo_poly_list starts, ends;
+  lo_indexing *indexings; /* ... or as far as these reach */
+  int indexing_count;
   /* Where the rows are reached through pointers: a load from their table, which is at BASE.  The
      bounds above are then within each row, and these are the offsets in the table. */
   const lo_value *table;

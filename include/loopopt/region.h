@@ -8,7 +8,7 @@
 #include "loopopt/ops.h"
 #include "loopopt/report.h"
 
-enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 4, LO_INTEGER_SIZES = 4 };
+enum { LO_MAX_DEPTH = 8, LO_MAX_VALUES = 4000, LO_MAX_OPERANDS = 6, LO_INTEGER_SIZES = 4 };
 
 typedef enum lo_type_kind {
   LO_TYPE_INTEGER,
@@ -69,11 +69,12 @@ typedef struct lo_value {
   bool rare;           /* a call that is made only to report an error */
   bool ours;           /* the source does not compute it: it helps to avoid a call */
   lo_meaning meaning;
-  bool ordinary;    /* a real constant that is zero or normal */
-  bool nonzero;     /* a constant of any type that is not zero */
-  int code;         /* the compiler's own operation, for repeating it */
-  void *handle;     /* the compiler's operand, reference or call */
-  const char *name; /* the user's, or NULL */
+  const struct lo_iteration *iteration; /* a call that stands for an inner loop */
+  bool ordinary;                        /* a real constant that is zero or normal */
+  bool nonzero;                         /* a constant of any type that is not zero */
+  int code;                             /* the compiler's own operation, for repeating it */
+  void *handle;                         /* the compiler's operand, reference or call */
+  const char *name;                     /* the user's, or NULL */
   lo_position position;
 } lo_value;
 

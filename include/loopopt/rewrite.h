@@ -26,7 +26,7 @@ typedef struct lo_rewrite {
   lo_nest *(*apply)(const lo_rewrite_input *in);
 } lo_rewrite;
 
-enum { LO_REWRITE_COUNT = 8 };
+enum { LO_REWRITE_COUNT = 10 };
 extern const lo_rewrite lo_rewrites[LO_REWRITE_COUNT];
 
 /* A new nest, or NULL where REWRITE does not apply.  The input is not changed. */

@@ -83,7 +83,9 @@ static lo_spread spread_of(const lo_nest *nest, const lo_statement *statement,
   }
   if (!varies)
     return LO_SPREAD_NONE;
-  if (lo_is_rare_call(node) && node->type->vectorizable)
+  if ((lo_is_rare_call(node) ||
+       (node->source && node->source->iteration && node->op == LO_OP_CALL)) &&
+      node->type->vectorizable)
     return LO_SPREAD_VECTOR;
   if (node->access && !node->access->offset && node->type->vectorizable &&
       lo_loads_consecutively(nest, statement, n, loop))

@@ -27,7 +27,7 @@ int lo_new_register(lo_emitter *e, const lo_type *type, bool variable) {
 }
 
 lo_instruction lo_instruction_of(lo_op op, int a, int b) {
-  return (lo_instruction){.op = op, .result = -1, .args = {a, b, -1, -1}};
+  return (lo_instruction){.op = op, .result = -1, .args = {a, b, -1, -1, -1, -1}};
 }
 
 int lo_append(lo_emitter *e, lo_stream *stream, lo_instruction instruction, const lo_type *type) {
@@ -63,8 +63,8 @@ int lo_value_of(lo_emitter *e, lo_stream *stream, int variable) {
 }
 
 static bool same_operation(const lo_instruction *a, const lo_instruction *b, const lo_type *type) {
-  if (a->op != b->op || a->args[0] != b->args[0] || a->args[1] != b->args[1] ||
-      a->args[2] != b->args[2] || a->args[3] != b->args[3] || a->constant != b->constant ||
+  if (a->op != b->op || memcmp(a->args, b->args, sizeof a->args) != 0 ||
+      a->constant != b->constant ||
       (a->lanes && memcmp(a->lanes, b->lanes, (size_t)type->lanes * sizeof *a->lanes) != 0))
     return false;
   return a->source == b->source || (a->source && b->source && a->source->code == b->source->code &&

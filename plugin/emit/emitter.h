@@ -125,6 +125,9 @@ void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *ca
  */
 bool lo_require_apart(lo_emitter *e, int budget);
 
+/* index_range.c: registers for the least and the greatest element that the loop reads at INDEX. */
+void lo_find_index_range(lo_emitter *e, const lo_access *index, int *extremes);
+
 /* runtime_test.c: put the test and the set-up before what has been emitted, and finish the code. */
 bool lo_finish_code(lo_emitter *e, const lo_size_tests *sizes);
 

@@ -221,13 +221,43 @@ static int rows_apart_from(const tester *t, const lo_array *rows, const lo_array
   return value_of(e, apart);
 }
 
+/* ARRAY has no table.  Where it is read through index arrays, they are gone over once. */
+static range whole_range(const tester *t, const lo_array *array) {
+  lo_emitter *e = t->e;
+  survey *s = &t->surveys[array - e->nest->arrays];
+  if (!array->indexing_count)
+    return range_from(t, array, lo_value_ahead(e, array->base));
+  if (s->made)
+    return s->hull;
+  int edges[] = {array->starts.count ? extreme(t, array->starts, LO_OP_MIN) : -1,
+                 array->ends.count ? extreme(t, array->ends, LO_OP_MAX) : -1};
+  for (const lo_indexing *by = array->indexings; by < array->indexings + array->indexing_count;
+       by++) {
+    int extremes[2];
+    lo_find_index_range(e, by->index, extremes);
+    for (int end = 0; end < 2; end++) {
+      int bytes = lo_binary(e, LO_OP_MUL, lo_convert(e, t->index, extremes[end]),
+                            lo_constant(e, t->index, by->scale));
+      bytes = lo_binary(e, LO_OP_ADD, bytes,
+                        lo_constant(e, t->index, by->offset + (end ? by->size : 0)));
+      edges[end] =
+          edges[end] < 0 ? bytes : lo_binary(e, end ? LO_OP_MAX : LO_OP_MIN, edges[end], bytes);
+    }
+  }
+  int base = lo_convert(e, t->address, lo_value_ahead(e, array->base));
+  s->made = true;
+  s->hull.start = lo_binary(e, LO_OP_ADD, base, lo_convert(e, t->address, edges[0]));
+  s->hull.end = lo_binary(e, LO_OP_ADD, base, lo_convert(e, t->address, edges[1]));
+  return s->hull;
+}
+
 static int arrays_apart(const tester *t, const lo_array *a, const lo_array *b) {
   if (a->table && b->table)
     return tables_apart(t, a, b);
   if (a->table || b->table)
     return rows_apart_from(t, a->table ? a : b, a->table ? b : a);
-  range first = range_from(t, a, lo_value_ahead(t->e, a->base));
-  return are_apart(t->e, first, range_from(t, b, lo_value_ahead(t->e, b->base)));
+  range first = whole_range(t, a);
+  return are_apart(t->e, first, whole_range(t, b));
 }
 
 bool lo_require_apart(lo_emitter *e, int budget) {

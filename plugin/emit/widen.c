@@ -56,7 +56,7 @@ static int mask_size(const lo_emitter *e, const lo_instruction *instruction) {
 }
 
 static int *logic(lo_emitter *e, lo_op op, const int *a, const int *b) {
-  return for_each_vector(e, lo_instruction_of(op, -1, -1), (const int *[]){a, b, NULL, NULL},
+  return for_each_vector(e, lo_instruction_of(op, -1, -1), (const int *[LO_MAX_OPERANDS]){a, b},
                          type_of(e, a[0]));
 }
 
@@ -85,10 +85,11 @@ static int on_masks(lo_emitter *e, lo_instruction instruction, const lo_type *ty
 static int select_vectors(lo_emitter *e, int condition, int yes, int no) {
   const lo_type *type = type_of(e, yes);
   const int *masks = lo_masks(e, condition, type->size), *first = lo_vectors(e, yes);
-  return lo_of_vectors(e, type,
-                       for_each_vector(e, lo_instruction_of(LO_OP_SELECT, -1, -1),
-                                       (const int *[]){masks, first, lo_vectors(e, no), NULL},
-                                       lo_vector_type(e, type)));
+  return lo_of_vectors(
+      e, type,
+      for_each_vector(e, lo_instruction_of(LO_OP_SELECT, -1, -1),
+                      (const int *[LO_MAX_OPERANDS]){masks, first, lo_vectors(e, no)},
+                      lo_vector_type(e, type)));
 }
 
 /* Integers meet reals at four bytes, where every target converts them. */

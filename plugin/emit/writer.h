@@ -48,6 +48,9 @@ void lo_store_deferred(lo_writer *w);
 int lo_load_wide(lo_writer *w, const lo_request *request);
 void lo_store_wide(lo_writer *w, const lo_request *request, int value);
 
+/* iteration.c: the result that CALL asks for, in the lanes where WHEN holds (or all, for -1). */
+int lo_emit_iteration(lo_writer *w, lo_instruction call, int when);
+
 /* statement.c */
 /* At the start of an iteration, nothing is known of what the places hold. */
 void lo_forget_places(lo_writer *w);

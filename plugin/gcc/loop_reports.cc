@@ -131,6 +131,14 @@ std::vector<lo_loop_report> loop_reports::replace(const lifted_nest &nest,
     if (i == 0)
       lo_describe(&outcome, context.report_arena, report);
   }
+  if (context.reporting && (outcome.choice.applied & LO_TRANSFORM_BIT(DIVERGE))) {
+    class loop *absorbed = nest.loops[nest.model->loop_count];
+    lo_loop_report *report = of(absorbed);
+    before.push_back(*report);
+    refuse(absorbed, {});
+    report->applied = outcome.choice.applied;
+    report->vectorized = of(loop_outer(absorbed))->vectorized;
+  }
   return before;
 }
 

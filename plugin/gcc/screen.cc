@@ -171,7 +171,23 @@ obstacle screen_exits(class loop *loop) {
   return {};
 }
 
-template <typename Screen> std::vector<obstacle> screen_each_loop(function *fn, Screen screen) {
+// Whether LOOP is plain arithmetic, which the lifter can take in however it is left.
+bool may_be_absorbed(class loop *loop) {
+  if (loop->inner || loop_depth(loop) < 2 || auto_vec<edge>(get_loop_exit_edges(loop)).is_empty())
+    return false;
+  std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(loop), free);
+  for (unsigned i = 0; i < loop->num_nodes; i++) {
+    for (auto at = gsi_start_bb(body[i]); !gsi_end_p(at); gsi_next(&at))
+      if (gimple_vuse(gsi_stmt(at)))
+        return false;
+    if (screen_block(body[i], [](gimple *) { return false; }).reason)
+      return false;
+  }
+  return true;
+}
+
+template <typename Screen>
+std::vector<obstacle> screen_each_loop(function *fn, bool absorbs, Screen screen) {
   std::vector<obstacle> found(number_of_loops(fn));
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
@@ -181,7 +197,9 @@ template <typename Screen> std::vector<obstacle> screen_each_loop(function *fn, 
     if (loop && loop_outer(loop) && !is_final(found[loop->num]))
       add_obstacle(found[loop->num], screen_exits(loop));
   for (class loop *loop : *get_loops(fn))
-    for (class loop *outer = loop && found[loop->num].reason ? loop_outer(loop) : nullptr;
+    for (class loop *outer = loop && found[loop->num].reason && !(absorbs && may_be_absorbed(loop))
+                                 ? loop_outer(loop)
+                                 : nullptr;
          outer && !found[outer->num].reason; outer = loop_outer(outer))
       found[outer->num] = {LO_REASON_INNER_LOOP, nullptr};
   return found;
@@ -206,8 +224,9 @@ tree reference_of(gimple *statement) {
 }
 
 std::vector<obstacle> screen_loops(function *fn) {
-  return screen_each_loop(
-      fn, [](basic_block block) { return screen_block(block, [](gimple *) { return false; }); });
+  return screen_each_loop(fn, false, [](basic_block block) {
+    return screen_block(block, [](gimple *) { return false; });
+  });
 }
 
 obstacle screen_block_for_restructuring(basic_block block, unsigned transforms) {
@@ -216,7 +235,7 @@ obstacle screen_block_for_restructuring(basic_block block, unsigned transforms) 
 }
 
 std::vector<obstacle> screen_for_restructuring(function *fn, unsigned transforms) {
-  return screen_each_loop(fn, [&](basic_block block) {
+  return screen_each_loop(fn, transforms & LO_TRANSFORM_BIT(DIVERGE), [&](basic_block block) {
     obstacle found = screen_block_for_restructuring(block, transforms);
     bool can_bar = found.reason && (transforms & LO_TRANSFORM_BIT(UNSWITCH)) &&
                    invariant_arm_of(block, block->loop_father);

@@ -14,6 +14,7 @@
 
    Each way of seeing more in a region can also make it fail, so it is then tried without. */
 #include "lifter.h"
+#include "loopopt/iteration.h"
 
 enum { MAX_SWEEPS = 2 * LO_MAX_DEPTH + 12 };
 
@@ -215,6 +216,9 @@ static attempt lift_somehow(lo_arena *arena, const lo_region *region, const bool
 lo_nest *lo_lift(lo_arena *arena, const lo_region *region, lo_refusal *refusal) {
   attempt result = lift_somehow(arena, region, NULL);
   *refusal = result.refusal;
+  const lo_region *absorbed = result.nest ? NULL : lo_absorb_last_loop(arena, region);
+  if (absorbed)
+    result = lift_somehow(arena, absorbed, NULL);
   return result.nest;
 }
 

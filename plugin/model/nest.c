@@ -72,7 +72,7 @@ const lo_access *lo_nest_add_variable(lo_nest *nest, int loop, const lo_type *ty
 lo_node lo_node_make(lo_op op, const lo_type *type, int loop, lo_domain domain) {
   return (lo_node){.op = op,
                    .type = type,
-                   .args = {-1, -1, -1, -1},
+                   .args = {-1, -1, -1, -1, -1, -1},
                    .when = -1,
                    .base = -1,
                    .loop = loop,

@@ -6,8 +6,11 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "loopopt/iteration.h"
 #include "tally.h"
 
+/* Lanes that iterate wait for the slowest, and their arithmetic is conditional. */
+#define DIVERGENCE_SHARE 2.2
 /* The operands of conditional arithmetic are zeroed first. */
 #define PREDICATED_SHARE 1.5
 /* Of an instruction on small integers, where the compiler has one for sums of their products. */
@@ -192,6 +195,9 @@ static double conversion_cycles(const lo_tally *t, const lo_node *node, const lo
 static double vector_operation_cycles(const lo_tally *t, int s, int n) {
   const lo_node *nodes = t->body->statements[s].nodes, *node = &nodes[n];
   const lo_spread *spreads = t->body->spreads[s];
+  if (node->op == LO_OP_CALL && node->source->iteration)
+    return lo_node_cycles(node) * DIVERGENCE_SHARE *
+           vectors_of(t, lo_widest_in_round(node->source->iteration));
   if (lo_is_rare_call(node) && spreads[n] == LO_SPREAD_VECTOR)
     return RARE_CALL_CYCLES;
   double each = lo_node_cycles(node), moving = 0;

@@ -3,12 +3,16 @@
 
 #include <math.h>
 
+#include "loopopt/iteration.h"
+
 #define INTEGER_CYCLES 0.3
 #define REAL_CYCLES 0.4
 #define FLOAT_DIVISION_CYCLES 3.5
 #define DIVISION_CYCLES 5.0
 #define CONSTANT_DIVISION_CYCLES 1.5
 #define FUNCTION_CYCLES 25.0
+#define USUAL_ROUNDS 8
+#define MISPREDICTION_CYCLES 15.0
 #define REAL_LATENCY 3.0 /* and an integer product's */
 
 const lo_vector_cycles *lo_vector_cycles_of(const lo_target *target) {
@@ -25,7 +29,7 @@ const lo_vector_cycles *lo_vector_cycles_of(const lo_target *target) {
   return &table[target->isa];
 }
 
-double lo_node_cycles(const lo_node *node) {
+static double plain_cycles(const lo_node *node) {
   switch (node->op) {
   case LO_OP_NONE:
   case LO_OP_CONSTANT:
@@ -44,6 +48,17 @@ double lo_node_cycles(const lo_node *node) {
   default:
     return node->type->kind == LO_TYPE_REAL ? REAL_CYCLES : INTEGER_CYCLES;
   }
+}
+
+/* The rounds of an iteration wait for each other, and the last one ends in a surprise. */
+double lo_node_cycles(const lo_node *node) {
+  const lo_iteration *iteration = node->op == LO_OP_CALL ? node->source->iteration : NULL;
+  if (!iteration)
+    return plain_cycles(node);
+  double round = 0;
+  for (int n = 0; n < iteration->round.node_count; n++)
+    round += plain_cycles(&iteration->round.nodes[n]);
+  return (USUAL_ROUNDS * round + MISPREDICTION_CYCLES) / iteration->result_count;
 }
 
 static double node_latency(const lo_node *node) {

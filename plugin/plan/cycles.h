@@ -18,6 +18,7 @@
 #define LO_ASSUMPTION_CYCLES 0.5 /* testing one */
 #define LO_OVERLAP_CYCLES 2.5    /* testing two arrays */
 #define LO_ROW_CYCLES 2.5        /* the test's visit to a row of a table */
+#define LO_INDEX_BYTE_CYCLES 8.0 /* the test's visit to an index, if a vector had one byte */
 #define LO_BYTES_PER_CYCLE 32.0  /* from the second cache */
 #define LO_MEMORY_BYTES_PER_CYCLE 6.0
 #define LO_MISS_CYCLES 4.0 /* a new line in each iteration */

@@ -116,12 +116,17 @@ static double plan_cycles(const lo_nest *nest, const lo_plan *plan,
   }
 }
 
-static double test_cycles(const lo_nest *nest) {
+static double test_cycles(const lo_nest *nest, const lo_sizes *sizes) {
   double cycles =
       LO_CALL_CYCLES + LO_ASSUMPTION_CYCLES * (nest->assumptions.count + nest->parameter_count);
   for (int a = 0; a < nest->array_count; a++)
     for (int b = 0; b <= a; b++)
       cycles += lo_is_tested_apart(nest, a, b) ? LO_OVERLAP_CYCLES : 0;
+  for (int a = 0; a < nest->array_count; a++)
+    if (nest->arrays[a].indexing_count)
+      cycles += nest->arrays[a].indexing_count *
+                (LO_CALL_CYCLES +
+                 sizes->trips[0] * LO_INDEX_BYTE_CYCLES / nest->region->target.mixed_vector_bytes);
   return cycles;
 }
 
@@ -150,7 +155,8 @@ lo_race lo_run_race(const lo_original *original, const lo_choice *choice, const 
       rolled.exact &= sizes->exact >> parent & 1 ? ~(lo_loop_set)0 : ~LO_LOOP_BIT(loop);
     }
   }
-  race.new_nest = test_cycles(choice->nest) + plan_cycles(choice->nest, choice->plan, &rolled);
+  race.new_nest =
+      test_cycles(choice->nest, sizes) + plan_cycles(choice->nest, choice->plan, &rolled);
   return race;
 }
 

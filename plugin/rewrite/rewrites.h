@@ -45,6 +45,8 @@ lo_nest *lo_split_work(const lo_rewrite_input *in);
 lo_nest *lo_sink_statements(const lo_rewrite_input *in);
 lo_nest *lo_forward_stores(const lo_rewrite_input *in);
 lo_nest *lo_reroll_loops(const lo_rewrite_input *in);
+lo_nest *lo_narrow_integers(const lo_rewrite_input *in);
+lo_nest *lo_bound_indexed_arrays(const lo_rewrite_input *in);
 lo_nest *lo_pack_panels(const lo_rewrite_input *in);
 lo_nest *lo_promote_elements(const lo_rewrite_input *in);
 

@@ -10,6 +10,8 @@ const lo_rewrite lo_rewrites[LO_REWRITE_COUNT] = {
     /* In a vector loop the forwarded value would only move from the array to a buffer. */
     {"forward", LO_TRANSFORM_FORWARD, LO_NEED_SCALAR_PLAN, lo_forward_stores},
     {"reroll", LO_TRANSFORM_REROLL, LO_NEED_SCALAR_SOURCE, lo_reroll_loops},
+    {"narrow", LO_TRANSFORM_NARROW, LO_NEED_SCALAR_SOURCE, lo_narrow_integers},
+    {"index-range", LO_TRANSFORM_VERSION, LO_NEED_SCALAR_SOURCE, lo_bound_indexed_arrays},
     {"pack", LO_TRANSFORM_PACK, LO_NEED_NOTHING, lo_pack_panels},
     {"promote", LO_TRANSFORM_PACK, LO_NEED_SCALAR_SOURCE, lo_promote_elements},
 };
