@@ -73,7 +73,7 @@ class Function(Printer):
                        f"in->arrays[{number}]", array.layout != "VLA" and not array.restrict)
 
     def declare_setting(self, name: str) -> None:
-        kind = "int" if name in ("flag", "mode") else self.style.size_type
+        kind = {"flag": "int", "mode": "int", "far": "unsigned"}.get(name, self.style.size_type)
         value = f"in->sizes[LO_{name.upper()}]"
         if self.style.chance(15):
             self.spelling[name] = f"{self.name}_{name}"

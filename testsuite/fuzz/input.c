@@ -107,6 +107,7 @@ static void choose_settings(long *sizes) {
   sizes[LO_STRIDE] = ONE_OF(1, 1, 1, 1, 0, 2, 3);
   sizes[LO_PERIOD] = ONE_OF(1 + below(4), 8, 5 + below(40), 64, 30 + below(200), n, n / 3 + 1);
   sizes[LO_MASK] = chance(80) ? (1L << below(10)) - 1 : below(300);
+  sizes[LO_FAR] = (long)(uint32_t)(ONE_OF(0, 0, 1L << 31) - ONE_OF(below(n), below(n), -below(9)));
   sizes[LO_FEW] = ONE_OF(0, 1, 2, 2, 3, 3, 4, 4, 5, 9);
 }
 

@@ -4,7 +4,16 @@
 
 enum { LO_MAX_ARRAYS = 20, LO_MAX_RANK = 4, LO_SIZES = 5, LO_FACTORS = 3, LO_MAX_RESULTS = 16 };
 /* Settings follow the sizes, and do not add to the work. */
-enum { LO_FLAG = LO_SIZES, LO_MODE, LO_STRIDE, LO_PERIOD, LO_MASK, LO_FEW, LO_SIZES_AND_SETTINGS };
+enum {
+  LO_FLAG = LO_SIZES,
+  LO_MODE,
+  LO_STRIDE,
+  LO_PERIOD,
+  LO_MASK,
+  LO_FEW,
+  LO_FAR,
+  LO_SIZES_AND_SETTINGS
+};
 enum { LO_INDIRECT_LIMIT = 64 }; /* the elements of an LO_INDEX array are below this */
 
 typedef enum lo_element {

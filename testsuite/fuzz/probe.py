@@ -28,7 +28,7 @@ def alternatives(node: ast.expr) -> list[ast.expr]:
 
 class Probe(Printer):
     def __init__(self, function: Function) -> None:
-        super().__init__({})
+        super().__init__({"far": "(unsigned)far"})
         self.function, self.style = function, function.style
         self.end = "least"
         self.follows_jumps = all(isinstance(a, ast.For) or tree.is_index_guard(a)

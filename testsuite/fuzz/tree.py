@@ -12,11 +12,11 @@ SIZES = "nmpqr"
 SCALARS = "stu"
 FACTORS = "fg"
 COUNTERS = "xyw"
-SETTINGS = ("flag", "mode", "stride", "period", "mask", "few")  # in the order of kernel.h
+SETTINGS = ("flag", "mode", "stride", "period", "mask", "few", "far")  # in the order of kernel.h
 PLACES = ("at", "to")
 COUNT = "count"
 # What an expression may mention and still be known without the data.
-KNOWN = {*INDICES, *SIZES, *COUNTERS, *SETTINGS, "min", "max", "abs", "u8", "u32"}
+KNOWN = {*INDICES, *SIZES, *COUNTERS, *SETTINGS, "min", "max", "abs", "u8", "u32", "i32"}
 
 # Coefficients by term.  The constant has the key ""; what is not linear is one opaque term.
 Linear = dict[str, int]
