@@ -28,6 +28,11 @@ def is_about_local(node: ast.AST) -> bool:
     return tree.LOCAL in tree.names(node)
 
 
+def add_term(statement: ast.stmt, operator: ast.operator) -> None:
+    assert isinstance(statement, (ast.Assign, ast.AugAssign))
+    statement.value = ast.BinOp(statement.value, operator, expression("E"))
+
+
 def can_join(body: list[ast.stmt], other: list[ast.stmt], traits: set[str]) -> bool:
     """The probe follows a counter only if nothing but its own shape decides how it moves."""
     both = body + other
@@ -156,10 +161,7 @@ class Breeder:
         body.insert(self.random.randint(0, len(body)), statement)
 
     def operator(self) -> None:
-        statement = self.assignment()[0]
-        assert isinstance(statement, (ast.Assign, ast.AugAssign))
-        operator = self.random.choice([ast.Add(), ast.Sub(), ast.Mult()])
-        statement.value = ast.BinOp(statement.value, operator, expression("E"))
+        add_term(self.assignment()[0], self.random.choice([ast.Add(), ast.Sub(), ast.Mult()]))
 
     def guard(self) -> None:
         statement, body, around = self.assignment()
@@ -170,7 +172,8 @@ class Breeder:
                          f"{i} > 1 and {j} + 2 < n", f"{i} < 3 or {j} >= m"])
         guard = ast.If(expression(test), [statement], [])
         if self.random.random() < 0.3:
-            guard.orelse = ast.parse(ast.unparse(statement) + " + E").body
+            guard.orelse = [copy.deepcopy(statement)]
+            add_term(guard.orelse[0], ast.Add())
         body[body.index(statement)] = guard
 
     def insert(self) -> None:

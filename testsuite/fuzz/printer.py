@@ -27,7 +27,8 @@ OPERATORS: dict[type, str] = {
     ast.And: "&&", ast.Or: "||", ast.Not: "!", ast.USub: "-", ast.Invert: "~",
     ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^", ast.LShift: "<<", ast.RShift: ">>"}
 CASTS = {"u8": "(unsigned char)", "i16": "(short)", "u32": "(unsigned)", "f32": "(float)",
-         "f64": "(double)", "i32": "(int)"}
+         "f64": "(double)", "i32": "(int)", "i8": "(signed char)",
+         "u16": "(unsigned short)"}
 
 
 def indent(lines: list[str]) -> list[str]:

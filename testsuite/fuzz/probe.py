@@ -20,6 +20,8 @@ def alternatives(node: ast.expr) -> list[ast.expr]:
     match node:
         case ast.IfExp(test, then, otherwise) if not tree.is_known(test):
             return alternatives(then) + alternatives(otherwise)
+        case ast.Call(ast.Name("u8" | "i8" as cast)) if not tree.is_known(node):
+            return [ast.Constant(end) for end in ((0, 255) if cast == "u8" else (-128, 127))]
         case ast.BinOp(left, operator, right):
             return [ast.BinOp(a, operator, b)
                     for a in alternatives(left) for b in alternatives(right)]
