@@ -60,7 +60,7 @@ static int choose_mask_size(const lo_emitter *e, const lo_iteration *iteration) 
 }
 
 static void run_rounds(lo_writer *w, const lo_iteration *iteration, int *registers,
-                       const holder *carried, const holder *results) {
+                       const holder *carried, const holder *results, lo_node_emitter *emit_round) {
   lo_emitter *e = w->e;
   int count = iteration->round.node_count;
   lo_run run = {.statement = &iteration->round, .places = LO_NEW(e->arena, int, count)};
@@ -73,7 +73,7 @@ static void run_rounds(lo_writer *w, const lo_iteration *iteration, int *registe
   lo_append(e, w->body, lo_control(LO_OP_LOOP, -1, LO_SOME_TRIPS), NULL);
   for (int c = 0; c < iteration->carried_count; c++)
     registers[iteration->carried[c].node] = read_held(w, &carried[c]);
-  lo_emit_more(w, &run, registers, computed, NULL);
+  emit_round(w, &run, registers, computed, NULL);
   if (e->failed)
     return;
   for (int r = 0; r < iteration->result_count; r++) {
@@ -111,7 +111,7 @@ static int known_result(const lo_emitter *e, const lo_instruction *wanted) {
   return -1;
 }
 
-int lo_emit_iteration(lo_writer *w, lo_instruction call, int when) {
+int lo_emit_iteration(lo_writer *w, lo_instruction call, int when, lo_node_emitter *emit_round) {
   lo_emitter *e = w->e;
   const lo_iteration *iteration = call.source->iteration;
   const lo_node *nodes = iteration->round.nodes;
@@ -136,7 +136,7 @@ int lo_emit_iteration(lo_writer *w, lo_instruction call, int when) {
   for (int r = 0; r < iteration->result_count; r++)
     results[r] =
         hold(w, lo_constant(e, nodes[iteration->results[r].node].type, 0), true, mask_size);
-  run_rounds(w, iteration, registers, carried, results);
+  run_rounds(w, iteration, registers, carried, results, emit_round);
   for (int r = 0; r < iteration->result_count; r++) {
     lo_instruction made = call_for(iteration, call, when, r);
     made.result = read_held(w, &results[r]);

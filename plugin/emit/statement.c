@@ -225,7 +225,7 @@ static int operate(lo_writer *w, const lo_statement *statement, const lo_node *n
   for (int i = 0; i < LO_MAX_OPERANDS; i++)
     wide |= lo_is_wide(e, instruction.args[i]);
   if (node->op == LO_OP_CALL && node->source->iteration)
-    return lo_emit_iteration(w, instruction, when);
+    return lo_emit_iteration(w, instruction, when, lo_emit_more);
   if (node->op == LO_OP_CALL && when >= 0)
     return wide ? lo_call_where(e, instruction, node->type, when)
                 : lo_append_if(e, w->body, lo_any_lane(e, when), instruction, node->type);

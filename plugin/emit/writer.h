@@ -49,7 +49,9 @@ int lo_load_wide(lo_writer *w, const lo_request *request);
 void lo_store_wide(lo_writer *w, const lo_request *request, int value);
 
 /* iteration.c: the result that CALL asks for, in the lanes where WHEN holds (or all, for -1). */
-int lo_emit_iteration(lo_writer *w, lo_instruction call, int when);
+typedef void lo_node_emitter(lo_writer *w, const lo_run *run, int *registers, const bool *wanted,
+                             const bool *holds);
+int lo_emit_iteration(lo_writer *w, lo_instruction call, int when, lo_node_emitter *emit_round);
 
 /* statement.c */
 /* At the start of an iteration, nothing is known of what the places hold. */

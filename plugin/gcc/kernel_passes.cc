@@ -7,9 +7,9 @@
 namespace loopopt {
 namespace {
 
-std::set<unsigned> kernels, callers; // by DECL_UID
-std::set<opt_pass *> optimizers;     // the passes on GIMPLE that -O0 would not run
-std::set<std::string> have_run;      // on the current function
+std::set<unsigned> kernels;      // by DECL_UID
+std::set<opt_pass *> optimizers; // the passes on GIMPLE that -O0 would not run
+std::set<std::string> have_run;  // on the current function
 align_flags usual_alignment;
 bool compiling_kernel, warnings_were_off, realigned;
 
@@ -33,8 +33,8 @@ bool is_needed(opt_pass *pass) {
                   {"*remove_cgraph_callee_edges", "widening_mul", "sincos", "powcabs", "recip"});
 }
 
-// A short loop that straddles a line of the instruction cache may take twice as long.  The test and
-// the call move the caller's loops too, which must not land worse than they were.
+// A short loop that straddles a line of the instruction cache may take twice as long.  The caller's
+// loops keep GCC's alignment, since they run when they are short, and padding is run too.
 void align_short_loops() {
   enum { LOG_BYTES = 5 };
   realigned = flag_align_loops && !global_options_set.x_str_align_loops;
@@ -46,7 +46,6 @@ void align_short_loops() {
 
 void spare_passes(tree decl) {
   kernels.insert(DECL_UID(decl));
-  callers.insert(DECL_UID(current_function_decl));
 }
 
 void register_kernel_passes() {
@@ -65,8 +64,7 @@ void register_kernel_passes() {
   auto gate = [](void *runs, void *) {
     if (compiling_kernel && *static_cast<bool *>(runs))
       *static_cast<bool *>(runs) = is_needed(current_pass);
-    if (strcmp(current_pass->name, "alignments") == 0 &&
-        (compiling_kernel || callers.erase(DECL_UID(current_function_decl))))
+    if (strcmp(current_pass->name, "alignments") == 0 && compiling_kernel)
       align_short_loops();
   };
   register_callback(unit.plugin_name, PLUGIN_ALL_PASSES_START, start, nullptr);

@@ -343,6 +343,9 @@ static void count_statement(lo_tally *t, int s) {
       count_operation(t, s, n, lo_copies_of(t, loops[n]));
     else if (!t->as_is || !is_ours(node))
       t->price.entry += lo_node_cycles(node) * lo_copies_of(t, loops[n]);
+    if (t->as_is && (loops[n] & own) && !is_ours(node) && node->type->kind == LO_TYPE_REAL &&
+        (node->op == LO_OP_DIVIDE || node->op == LO_OP_SQRT))
+      t->dividing += lo_node_cycles(node) * weight_of(t, node);
   }
 }
 
@@ -433,6 +436,7 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
         t->widest_access = node->type->size;
     }
   count_body(t);
+  t->arithmetic[SCALAR] = lo_overlapped(t->dividing, t->arithmetic[SCALAR] - t->dividing);
   double work[2];
   for (int kind = SCALAR; kind <= VECTOR; kind++) {
     double spills =

@@ -45,6 +45,11 @@ typedef struct lo_vector_cycles {
 /* How many of the lines that ACCESS jumps to in LOOP stay in the first cache.  A stride that is not
    known is taken to be a power of two if WARY. */
 int lo_lines_that_stay(const lo_nest *nest, const lo_access *access, int loop, bool wary);
+/* Whether masked stores are slow, or there are none even for words. */
+static inline bool lo_has_slow_masks(const lo_region *region) {
+  return region->target.slow_masks || !region->integer_types[2][0]->maskable;
+}
+
 const lo_vector_cycles *lo_vector_cycles_of(const lo_target *target);
 double lo_node_cycles(const lo_node *node);
 /* From the node LOAD to the store. */

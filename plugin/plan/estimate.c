@@ -4,6 +4,9 @@
 
 #include "cycles.h"
 
+#define STEP_LATENCY 4.0
+#define RELOAD_LATENCY 8.0
+
 /* One of ITERATIONS in a row, whose recurrence takes LATENCY. */
 static double iteration(double work, double traffic, double latency, double iterations) {
   double busy = lo_overlapped(work, traffic),
@@ -68,6 +71,19 @@ static bool is_cached(const lo_nest *nest, const lo_sizes *sizes, int innermost,
          (lo_nest_around(nest, innermost) & sizes->short_loops);
 }
 
+/* How many copies in a row add to one real, which the next run of the loop then waits for. */
+static int chained_copies(const lo_nest *nest, const lo_plan *kernel) {
+  if (!kernel->jam_count || !kernel->vector)
+    return 0;
+  lo_jam last = kernel->jams[kernel->jam_count - 1];
+  const lo_node *store =
+      lo_statement_store(&nest->statements[kernel->order[kernel->statement_count - 1]]);
+  return store->type->kind == LO_TYPE_REAL &&
+                 !(lo_access_loops(nest, store->access) & LO_LOOP_BIT(last.loop))
+             ? last.factor
+             : 0;
+}
+
 /* Full blocks of the jammed loops run all the copies, and the rest one at a time. */
 static double kernel_cycles(const lo_nest *nest, const lo_plan *kernel, const lo_sizes *sizes) {
   if (kernel->loop < 0)
@@ -86,9 +102,14 @@ static double kernel_cycles(const lo_nest *nest, const lo_plan *kernel, const lo
   bool exact = (sizes->exact & LO_LOOP_BIT(kernel->loop)) && !kernel->ragged;
   bool cached = is_cached(nest, sizes, nest->statements[kernel->order[0]].loop, kernel->loop);
   double around = kernel->jam_count ? LO_LOOP_CYCLES : 0;
-  return blocks * (around + lo_loop_cycles(&kernel->price, kernel->vector, trips, exact, cached)) +
-         (all - covered) *
-             (around + lo_loop_cycles(&kernel->single, kernel->vector, trips, exact, cached));
+  int chain = chained_copies(nest, kernel);
+  double block = around + lo_loop_cycles(&kernel->price, kernel->vector, trips, exact, cached);
+  double single = around + lo_loop_cycles(&kernel->single, kernel->vector, trips, exact, cached);
+  if (chain) {
+    block = fmax(block, chain * STEP_LATENCY + RELOAD_LATENCY);
+    single = fmax(single, STEP_LATENCY + RELOAD_LATENCY);
+  }
+  return blocks * block + (all - covered) * single;
 }
 
 /* The recursion is as deep as the plan, a few times the depth of the nest. */

@@ -209,7 +209,8 @@ static const lo_plan *several_loops(const lo_range *r) {
     reordered |= prefix[before[end]] > (last[end]->statements & -last[end]->statements);
   }
   /* One slow masked store keeps up with a well predicted branch; a loop for each arm does not. */
-  if (child_count == 1 || (doubled && p->nest->region->target.slow_masks && !p->policy.ignore_cost))
+
+  if (child_count == 1 || (doubled && lo_has_slow_masks(p->nest->region) && !p->policy.ignore_cost))
     return NULL;
   const lo_plan *plan =
       lo_sequence(p, children + LO_MAX_STATEMENTS - child_count, child_count,

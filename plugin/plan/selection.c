@@ -60,6 +60,9 @@ bool lo_plan_selection(const lo_planner *p, lo_scope scope, lo_plan *kernel, con
   scan.vector_bytes = p->nest->region->target.mixed_vector_bytes;
   if (!scan.vector_bytes || !scan.narrowest || !varies(s, scan.spreads[0]))
     return false;
+  /* A new extremum is rare, so the source's branches are nearly free.  Each key needs two lanes. */
+  if (scan.vector_bytes < 2 * s->key_count * scan.narrowest && !p->policy.ignore_cost)
+    return false;
   lo_price scalar = kernel->price, *price = &kernel->price;
   kernel->selection = s;
   kernel->vector_bytes = scan.vector_bytes;

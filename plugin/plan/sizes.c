@@ -12,7 +12,7 @@
 /* The most that the walks of tables of rows may take, of the original's time. */
 #define TEST_SHARE 0.08
 
-enum { ALL_LENGTHS_UP_TO = 72, SHORT_ROW = 16, LONG = 1 << 20 };
+enum { ALL_LENGTHS_UP_TO = 72, SHORT_ROW = 16, LEARNT_BRANCHES = 128, LONG = 1 << 20 };
 
 typedef struct search {
   const lo_planner *p;
@@ -136,8 +136,15 @@ static int main_loop(const search *s) {
   return found;
 }
 
-/* With no vector to fill, the main loop's sums would wait for each other through memory, which the
-   prices of single runs of a loop do not show. */
+/* Over a short loop the predictor learns even mixed branches, which only fast masks keep up with.
+ */
+static int least_to_fill(const search *s, const lo_plan *kernel) {
+  return kernel->masked && lo_has_slow_masks(s->p->nest->region)
+             ? LEARNT_BRANCHES
+             : kernel->lanes >> (kernel->price.stages - 1);
+}
+
+/* Where the costliest loop fills no vector, all that is left of its plan is overhead. */
 static void fill_a_vector(search *s) {
   lo_plan_list plans = lo_plan_nodes(s->p->arena, s->choice->plan);
   const lo_plan *costliest = NULL;
@@ -148,8 +155,7 @@ static void fill_a_vector(search *s) {
   int d = costliest && costliest->vector ? s->dimensions[costliest->loop] : -1;
   if (d >= 0 && !s->choice->nest->loops[costliest->loop].rolled)
     s->least[d] =
-        (int)fmax(s->least[d], (double)((costliest->lanes >> (costliest->price.stages - 1)) -
-                                        s->gaps[costliest->loop]));
+        (int)fmax(s->least[d], (double)(least_to_fill(s, costliest) - s->gaps[costliest->loop]));
 }
 
 /* The prefetcher follows one stream in a page.  Short rows that are read side by side defeat it,

@@ -17,6 +17,7 @@ typedef struct lo_tally {
   double arithmetic[2], memory[2]; /* for an iteration of the scalar loop, and of the vector loop */
   double held[2];                  /* registers that are taken throughout */
   double accumulators;
+  double dividing; /* the part of the scalar arithmetic that the divider does */
   int widest_access;
   /* Of the statement that is being counted: the condition that its vector code tests, or -1. */
   int guard;

@@ -66,7 +66,10 @@ static lo_choice plain_or_not(const lo_nest *nest, lo_policy policy) {
   if (!nest->plain || is_settled(&apart) || (apart.plan && policy.ignore_cost))
     return apart;
   lo_choice plain = flattened_or_not(nest->plain, policy);
-  bool wins = apart.plan && (!plain.plan || apart.gain > CLEARLY_MORE * plain.gain);
+  /* Vectors load each case and work out each arm, where a well-predicted branch does one. */
+  const unsigned doubled = LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS) | LO_TRANSFORM_BIT(PREDICATE);
+  bool doubtful = (apart.applied & doubled) == doubled && apart.gain < AMPLE_GAIN;
+  bool wins = apart.plan && !doubtful && (!plain.plan || apart.gain > CLEARLY_MORE * plain.gain);
   return wins && !plain.flaw ? apart : plain;
 }
 

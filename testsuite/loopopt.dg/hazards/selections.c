@@ -9,40 +9,40 @@
 
 enum { LONGEST = 150 };
 
-#define SELECTION(name, T, ...)                                                               \
+#define SELECTION(name, T, ...)                                                                 \
   __attribute__((noipa)) static int name##_loop(int n, const T *a, const char *seen, T *keys) { \
-    T m = keys[0], h = keys[1];                                                               \
-    int at = -1, other = -1;                                                                  \
-    for (int i = 0; i < n; i++) {                                                             \
-      T x = a[i];                                                                             \
-      __VA_ARGS__;                                                                            \
-    }                                                                                         \
-    (void)seen;                                                                               \
-    keys[0] = m;                                                                              \
-    keys[1] = h;                                                                              \
-    return at * 1000 + other;                                                                 \
-  }                                                                                           \
-  __attribute__((constructor, optimize("O1"))) static void name(void) {                       \
-    unsigned long hash = 0;                                                                   \
-    state = 1;                                                                                \
-    for (int trial = 0; trial < 6000; trial++) {                                              \
-      T a[LONGEST], keys[2];                                                                  \
-      char seen[LONGEST];                                                                     \
-      unsigned long bits[2] = {0};                                                            \
-      int n = next() % LONGEST, kind = next();                                                \
-      for (int i = 0; i < LONGEST; i++) {                                                     \
-        a[i] = datum(kind, (T)0.5 != 0, 200);                                                 \
-        seen[i] = next() % 3 == 0;                                                            \
-      }                                                                                       \
-      keys[0] = datum(kind, (T)0.5 != 0, 6);                                                  \
-      keys[1] = datum(kind, (T)0.5 != 0, 6);                                                  \
-      feclearexcept(FE_INVALID);                                                              \
-      hash = hash * 31 + name##_loop(n, a, seen, keys);                                       \
-      hash = hash * 31 + !fetestexcept(FE_INVALID);                                           \
-      memcpy(bits, keys, sizeof keys);                                                        \
-      hash = (hash * 31 + bits[0] + (bits[0] >> 31)) * 31 + bits[1] + (bits[1] >> 31);        \
-    }                                                                                         \
-    printf("%s %lx\n", #name, hash);                                                          \
+    T m = keys[0], h = keys[1];                                                                 \
+    int at = -1, other = -1;                                                                    \
+    for (int i = 0; i < n; i++) {                                                               \
+      T x = a[i];                                                                               \
+      __VA_ARGS__;                                                                              \
+    }                                                                                           \
+    (void)seen;                                                                                 \
+    keys[0] = m;                                                                                \
+    keys[1] = h;                                                                                \
+    return at * 1000 + other;                                                                   \
+  }                                                                                             \
+  __attribute__((constructor, optimize("O1"))) static void name(void) {                         \
+    unsigned long hash = 0;                                                                     \
+    state = 1;                                                                                  \
+    for (int trial = 0; trial < 6000; trial++) {                                                \
+      T a[LONGEST], keys[2];                                                                    \
+      char seen[LONGEST];                                                                       \
+      unsigned long bits[2] = {0};                                                              \
+      int n = next() % LONGEST, kind = next();                                                  \
+      for (int i = 0; i < LONGEST; i++) {                                                       \
+        a[i] = datum(kind, (T)0.5 != 0, 200);                                                   \
+        seen[i] = next() % 3 == 0;                                                              \
+      }                                                                                         \
+      keys[0] = datum(kind, (T)0.5 != 0, 6);                                                    \
+      keys[1] = datum(kind, (T)0.5 != 0, 6);                                                    \
+      feclearexcept(FE_INVALID);                                                                \
+      hash = hash * 31 + name##_loop(n, a, seen, keys);                                         \
+      hash = hash * 31 + !fetestexcept(FE_INVALID);                                             \
+      memcpy(bits, keys, sizeof keys);                                                          \
+      hash = (hash * 31 + bits[0] + (bits[0] >> 31)) * 31 + bits[1] + (bits[1] >> 31);          \
+    }                                                                                           \
+    printf("%s %lx\n", #name, hash);                                                            \
   }
 
 static unsigned state;

@@ -34,27 +34,11 @@ WITH(assembly, __asm__("incl %0"
                        : "+m"(a[i])))
 WITH(volatile_access, a[i] = *(volatile T *)b)
 
-LOOP(many_ways) {
-  for (int i = 0; i < n; i++) {
-    switch (b[i] & 7) {
-    case 0:
-      a[i]++;
-      break;
-    case 1:
-      c[i]--;
-      break;
-    case 2:
-      d[i] *= 3;
-      break;
-    case 3:
-      a[i] *= 5;
-      break;
-    default:
-      b[i] = 0;
-    }
-    BAIT(i);
-  }
-}
+#define WAY(k)          \
+  case k:               \
+    a[i] *= c[i] + (k); \
+    break;
+WITH(too_many_ways, switch (b[i] & 15){WAY(0) WAY(1) WAY(2) WAY(3) WAY(4) WAY(5) WAY(6) WAY(7) WAY(8) WAY(9) WAY(10)})
 
 NEST(assembly_further_in) {
   for (int j = 0; j < m; j++)

@@ -23,30 +23,30 @@ static void *edge(void) {
   return start + page;
 }
 
-#define GUARDED(name, T, ...)                                                                   \
-  __attribute__((noipa)) static void name##_loop(int n, T *restrict a, T *restrict b,           \
-                                                 T *restrict c, T *restrict d) {                \
-    for (int i = 0; i < n; i++) {                                                               \
-      __VA_ARGS__;                                                                              \
-    }                                                                                           \
-    (void)a, (void)b, (void)d;                                                                  \
-  }                                                                                             \
-  __attribute__((constructor, optimize("O1"))) static void name(void) {                         \
-    T *first = edge(), *second = edge(), c[LONGEST], d[LONGEST] = {0};                          \
-    unsigned long hash = 0;                                                                     \
-    state = 1;                                                                                  \
-    for (int trial = 0; trial < 1500; trial++) {                                                \
-      int n = next() % LONGEST, valid = next() % (n + 1), share = next() % 12 * 10;             \
-      T *a = first - valid, *b = second - valid;                                                \
-      for (int i = 0; i < n; i++)                                                               \
-        c[i] = i < valid && next() % 100 < share ? next() % 9 + 1 : 0;                          \
-      for (int i = 0; i < valid; i++)                                                           \
-        a[i] = next() % 10, b[i] = next() % 10;                                                 \
-      name##_loop(n, a, b, c, d);                                                               \
-      for (int i = 0; i < n; i++)                                                               \
-        hash = hash * 31 + (long)d[i] + (i < valid ? (long)a[i] * 3 + (long)b[i] : 0);          \
-    }                                                                                           \
-    printf("%s %lx\n", #name, hash);                                                            \
+#define GUARDED(name, T, ...)                                                          \
+  __attribute__((noipa)) static void name##_loop(int n, T *restrict a, T *restrict b,  \
+                                                 T *restrict c, T *restrict d) {       \
+    for (int i = 0; i < n; i++) {                                                      \
+      __VA_ARGS__;                                                                     \
+    }                                                                                  \
+    (void)a, (void)b, (void)d;                                                         \
+  }                                                                                    \
+  __attribute__((constructor, optimize("O1"))) static void name(void) {                \
+    T *first = edge(), *second = edge(), c[LONGEST], d[LONGEST] = {0};                 \
+    unsigned long hash = 0;                                                            \
+    state = 1;                                                                         \
+    for (int trial = 0; trial < 1500; trial++) {                                       \
+      int n = next() % LONGEST, valid = next() % (n + 1), share = next() % 12 * 10;    \
+      T *a = first - valid, *b = second - valid;                                       \
+      for (int i = 0; i < n; i++)                                                      \
+        c[i] = i < valid && next() % 100 < share ? next() % 9 + 1 : 0;                 \
+      for (int i = 0; i < valid; i++)                                                  \
+        a[i] = next() % 10, b[i] = next() % 10;                                        \
+      name##_loop(n, a, b, c, d);                                                      \
+      for (int i = 0; i < n; i++)                                                      \
+        hash = hash * 31 + (long)d[i] + (i < valid ? (long)a[i] * 3 + (long)b[i] : 0); \
+    }                                                                                  \
+    printf("%s %lx\n", #name, hash);                                                   \
   }
 
 GUARDED(constant_bytes, char, if (c[i]) a[i] = '_')

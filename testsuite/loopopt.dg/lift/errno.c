@@ -68,8 +68,9 @@ NEST(illegal_either_error) {
 }
 
 NEST(illegal_errno_is_read) {
-  const int *error = HIDDEN(&errno);
-  for (int j = 0; j < m; j++) { /* { dg-loop applied "" } */
+  static const int zero;
+  const int *error = HIDDEN(n % 2 ? &errno : &zero);
+  for (int j = 0; j < m; j++) {
     COLUMN_SUM;
     a[j] = sqrtf(sum + 3) + (T)*error;
   }

@@ -1,6 +1,6 @@
 /* A way out whose condition does not change in the nest is tested before it.  Any other stays. */
 /* { dg-do compare } */
-/* { dg-options "-O2 -march=x86-64-v3 +count-versions" } */
+/* { dg-options "-O2 -march=x86-64-v3 +count-versions +no-search" } */
 #include "../trial.h"
 
 NEST(out_when_the_inner_loop_is_empty) {

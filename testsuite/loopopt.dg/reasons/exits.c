@@ -1,5 +1,5 @@
 /* The cause is the one in the source, whatever GCC has made of the loop's tests. */
-/* { dg-options "-O3 +report" } */
+/* { dg-options "-O3 +report +no-search" } */
 int x[256];
 
 int two_tests(const int *p, int n) {

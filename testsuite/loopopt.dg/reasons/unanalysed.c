@@ -1,4 +1,4 @@
-/* { dg-options "-O2 +report" } */
+/* { dg-options "-O2 +report +no-search" } */
 int x[256], y[256];
 float a[256];
 volatile int port;

@@ -73,7 +73,9 @@ LOOP(position_is_a_remainder) {
 
 /* One place of the ring is read and another written, at any distance. */
 LOOP(delay_line) {
-  unsigned mask = HIDDEN(n > 256 ? 255 : n > 32 ? 31 : 0), head = HIDDEN(0);
+  unsigned mask = HIDDEN(n > 256 ? 255 : n > 32 ? 31
+                                                : 0),
+           head = HIDDEN(0);
   for (int i = 0; i < n; i++) { /* { dg-if !+no-split-wrap dg-loop applied split-wrap vectorized yes } */
     c[i] = a[(head - p) & mask] ^ 5;
     a[head] = b[i];
