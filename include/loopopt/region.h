@@ -113,6 +113,11 @@ enum { LO_LEAST_VECTOR_BYTES = 16, LO_MOST_VECTOR_BYTES = 64 };
 
 typedef struct lo_target {
   lo_isa isa;
+  /* The function with the loop is built for a lesser instruction set, so new code runs only where
+     the processor is found to have ISA.  The original has these. */
+  bool dispatched;
+  lo_isa original_isa;
+  int original_vector_bytes;
   int vector_bytes, vector_registers;
   int mixed_vector_bytes; /* the widest vectors with integers and conversions too, or 0 */
   int l1_bytes, l2_bytes, line_bytes;

@@ -162,6 +162,7 @@ private:
       values[plan.leap->count].handle = count = run_code(plan.look_ahead, b, failed)[0];
     require_at_least(b, count, build_one_cst(TREE_TYPE(count)), failed);
     std::vector<tree> state = run_code(plan.outcome.code, b, failed);
+    state.resize(phis.size()); // a version that was lifted anew also gives the stops
     for (size_t i = 0; i < phis.size(); i++)
       state[i] = b.converted(TREE_TYPE(gimple_phi_result(phis[i])), state[i]);
     state.push_back(number(plan.pause));
