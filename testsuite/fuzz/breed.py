@@ -302,10 +302,10 @@ class Breeder:
             *[self.interchange, self.insert, self.guard, self.move, self.enclose] * 2,
             *[self.recompare] * 4, *[self.negate, self.bend] * 2,
             self.resubscript, self.transpose_reference, self.rename]
-        if self.random.random() < 0.15:
+        if self.random.random() < 0.25:
             self.join()
         chosen = self.random.choices(mutations, k=self.random.choice([0, 1, 1, 1, 2, 2, 3, 5]))
-        for mutation in chosen + [self.leave] * (self.random.random() < 0.04):
+        for mutation in chosen + [self.leave] * (self.random.random() < 0.07):
             with suppress(NoSite):
                 mutation()
                 self.history.append(mutation.__name__)
