@@ -23,6 +23,8 @@ typedef enum lo_fault {
   LO_FAULT_SCHEDULE
 } lo_fault;
 
+enum { LO_DISPATCH_AVX2 = 1, LO_DISPATCH_AVX512 = 2 };
+
 typedef enum lo_report_level { LO_REPORT_NONE, LO_REPORT_ALL, LO_REPORT_MISSED } lo_report_level;
 
 /* Shell patterns that choose names.  With no ONLY pattern, every name that is not skipped passes.
@@ -38,6 +40,7 @@ typedef struct lo_options {
   bool at_ssa;     /* position=ssa */
   lo_fault fault;
   unsigned transforms; /* the set of lo_transform that is switched on */
+  unsigned dispatch;   /* the set of LO_DISPATCH_* to build kernels for, chosen at run time */
   bool ignore_cost;    /* no-restructure-heuristics: take a legal plan even if it does not pay */
   bool count_versions; /* the new code counts how often each side of its run-time test is taken */
   bool licm_heuristics;

@@ -99,6 +99,14 @@ typedef struct lo_cause {
   lo_position position;
 } lo_cause;
 
+/* New code for a nest. */
+typedef struct lo_kernel_report {
+  const char *isa; /* "sse2", "sse4.1", "avx", "avx2", "avx512" or "neon" */
+  bool dispatched; /* it runs only on processors that have ISA, and the original on the others */
+  int lanes;       /* the most iterations that one of its vectors holds; 0 if it is scalar */
+  double gain;     /* estimated */
+} lo_kernel_report;
+
 typedef struct lo_loop_report {
   int number; /* GCC's number for the loop */
   lo_position position;
@@ -123,6 +131,8 @@ typedef struct lo_loop_report {
   int after_count;
   const char **tests; /* what is tested at run time, in the user's words; likewise */
   int test_count;
+  lo_kernel_report *kernels; /* one for each instruction set; likewise */
+  int kernel_count;
 
   lo_reason reason;   /* why the loop was left as it is */
   const char *detail; /* completes the wording (the function called, the option), or NULL */

@@ -152,8 +152,32 @@ static void describe_tests(describer *d, const lo_outcome *outcome) {
     add_test(d, "sizes and strides are in range, and no subscript wraps around");
 }
 
+static const char *isa_name(const lo_target *target) {
+  static const char *const names[] = {[LO_ISA_SSE2] = "sse2",
+                                      [LO_ISA_SSE4] = "sse4.1",
+                                      [LO_ISA_AVX] = "avx",
+                                      [LO_ISA_AVX512] = "avx512",
+                                      [LO_ISA_NEON] = "neon"};
+  bool wide_integers = target->mixed_vector_bytes > LO_LEAST_VECTOR_BYTES;
+  return target->isa == LO_ISA_AVX && wide_integers ? "avx2" : names[target->isa];
+}
+
+static void describe_kernel(describer *d, const lo_choice *choice) {
+  const lo_target *target = &d->nest->region->target;
+  lo_kernel_report kernel = {isa_name(target), target->dispatched, 0, choice->gain};
+  lo_plan_list nodes = lo_plan_nodes(d->arena, choice->plan);
+  for (int i = 0; i < nodes.count; i++)
+    if (nodes.items[i]->vector && nodes.items[i]->lanes > kernel.lanes)
+      kernel.lanes = nodes.items[i]->lanes;
+  *LO_APPEND(d->arena, d->report->kernels, d->report->kernel_count) = kernel;
+}
+
 void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_report *report) {
   describer d = {report_arena, outcome->choice.nest, report};
+  describe_kernel(&d, &outcome->choice);
+  /* The first kernel of a nest speaks for those of other instruction sets. */
+  if (report->kernel_count > 1)
+    return;
   describe_plan(&d, outcome->choice.plan, 0);
   describe_tests(&d, outcome);
 }

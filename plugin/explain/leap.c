@@ -2,6 +2,8 @@
 #include "loopopt/leap.h"
 
 void lo_describe_leap(const lo_leap_plan *plan, lo_arena *report_arena, lo_loop_report *report) {
+  if (report->kernel_count > 1)
+    return;
   const lo_leap *leap = plan->leap;
   const char **inside = report->after;
   int count = lo_statements_in(plan->outcome.choice.nest, 0) ? report->after_count : 0;

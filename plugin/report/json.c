@@ -152,6 +152,21 @@ static void put_analysis(writer *json, const lo_loop_report *loop) {
   close_group(json, "]");
 }
 
+static void put_kernels(writer *json, const lo_loop_report *loop) {
+  open_group(json, "kernels", "[");
+  for (int i = 0; i < loop->kernel_count; i++) {
+    const lo_kernel_report *kernel = &loop->kernels[i];
+    open_group(json, NULL, "{");
+    put_string(json, "isa", kernel->isa);
+    put_boolean(json, "dispatched", kernel->dispatched);
+    put_integer(json, "lanes", kernel->lanes);
+    begin(json, "gain");
+    fprintf(json->out, "%.3g", isfinite(kernel->gain) ? kernel->gain : 0);
+    close_group(json, "}");
+  }
+  close_group(json, "]");
+}
+
 static void put_loop(writer *json, const lo_loop_report *loop) {
   open_group(json, NULL, "\n    {");
   put_position_members(json, loop->position);
@@ -170,6 +185,7 @@ static void put_loop(writer *json, const lo_loop_report *loop) {
   close_group(json, "]");
   put_strings(json, "after", loop->after, loop->after_count);
   put_strings(json, "tests", loop->tests, loop->test_count);
+  put_kernels(json, loop);
   put_reason(json, "reason", loop->reason);
   put_string(json, "detail", loop->detail);
   if (loop->reason_position.file)

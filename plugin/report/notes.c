@@ -366,6 +366,10 @@ static void say_changes(explainer *e) {
     outline = lo_format(e->arena, "%s\n    %s", outline, loop->after[i]);
   if (loop->after_count)
     say(e, loop->position, outline);
+  for (int i = 0; i < loop->kernel_count; i++)
+    if (loop->kernels[i].dispatched)
+      SAY(e, loop->position, "the new code is for %s; other processors run the original",
+          loop->kernels[i].isa);
   for (int i = 0; i < loop->test_count; i++)
     SAY(e, loop->position, "tested at run time: %s", loop->tests[i]);
 }

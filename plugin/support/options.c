@@ -22,6 +22,9 @@ typedef enum value_rule { NO_VALUE, OPTIONAL_VALUE, NEEDS_VALUE } value_rule;
   KEY(TRACE, "trace", OPTIONAL_VALUE, "[=PASS,...]", "log each step")                              \
   KEY(HELP, "help", NO_VALUE, "", "print this text")                                               \
   KEY(ONLY, "only", NEEDS_VALUE, "=PASS,...", "run these passes and no others")                    \
+  KEY(DISPATCH, "dispatch", OPTIONAL_VALUE, "[=avx2,avx512]",                                      \
+      "build kernels for wider vectors, chosen at run time")                                       \
+  KEY(NO_DISPATCH, "no-dispatch", NO_VALUE, "", "build kernels for the given target only")         \
   KEY(VERIFY, "verify", OPTIONAL_VALUE, "=strict", "make a failed self-check an error")            \
   KEY(POSITION, "position", NEEDS_VALUE, "=loopinit|ssa", "where the first four passes run")       \
   KEY(FUNCTION, "function", NEEDS_VALUE, "=PATTERN,...", "work on these functions only")           \
@@ -76,6 +79,7 @@ enum {
 lo_options lo_default_options(void) {
   return (lo_options){.passes = ALL_PASSES,
                       .transforms = (1U << LO_TRANSFORM_COUNT) - 1,
+                      .dispatch = LO_DISPATCH_AVX2,
                       .licm_heuristics = true,
                       .licm_min_cost = DEFAULT_MIN_COST,
                       .licm_max_loop_size = DEFAULT_MAX_LOOP_SIZE,
@@ -169,6 +173,18 @@ static const char *parse_passes(lo_arena *arena, const char *list, unsigned *set
   return NULL;
 }
 
+static const char *parse_instruction_sets(lo_arena *arena, const char *list, unsigned *set) {
+  for (*set = 0; list;) {
+    int choice = 0;
+    const char *error =
+        CHOOSE(arena, "instruction set", next_item(arena, &list), &choice, "avx2", "avx512");
+    if (error)
+      return error;
+    *set |= choice ? LO_DISPATCH_AVX512 : LO_DISPATCH_AVX2;
+  }
+  return NULL;
+}
+
 static const char *parse_patterns(lo_arena *arena, const char *list, const char ***patterns,
                                   int *count) {
   for (const char *rest = list; rest;) {
@@ -199,6 +215,8 @@ static void set_flag(lo_options *options, key_id key) {
   options->licm_heuristics &= key != KEY_ANY_MOVE;
   if (key == KEY_REPORT)
     options->report = LO_REPORT_ALL;
+  if (key == KEY_DISPATCH || key == KEY_NO_DISPATCH)
+    options->dispatch = key == KEY_DISPATCH ? LO_DISPATCH_AVX2 : 0;
   if (key == KEY_TRACE)
     options->traced = ALL_PASSES;
   if (key == KEY_VERIFY)
@@ -234,6 +252,8 @@ static const char *set_value(lo_arena *arena, lo_options *options, key_id key, c
     return NULL;
   case KEY_TRACE:
     return parse_passes(arena, value, &options->traced);
+  case KEY_DISPATCH:
+    return parse_instruction_sets(arena, value, &options->dispatch);
   case KEY_ONLY:
     options->passes = 0;
     return parse_passes(arena, value, &options->passes);

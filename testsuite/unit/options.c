@@ -38,6 +38,22 @@ static void values_are_stored(void) {
   EXPECT(!set("no-restructure-heuristics", NULL) && options.ignore_cost);
 }
 
+static void dispatch_names_instruction_sets(void) {
+  options = lo_default_options();
+  EXPECT(options.dispatch == LO_DISPATCH_AVX2);
+  EXPECT(!set("no-dispatch", NULL) && !options.dispatch);
+  EXPECT(!set("dispatch", NULL) && options.dispatch == LO_DISPATCH_AVX2);
+  EXPECT(!set("dispatch", "avx512,avx2") &&
+         options.dispatch == (LO_DISPATCH_AVX2 | LO_DISPATCH_AVX512));
+  EXPECT(!set("dispatch", "avx512") && options.dispatch == LO_DISPATCH_AVX512);
+  EXPECT_TEXT(set("dispatch", "avx2,neon"),
+              "unknown instruction set 'neon'; expected 'avx2' or 'avx512'");
+  EXPECT_PART(set("dispatch", "avx512f"), "did you mean 'avx512'?");
+  EXPECT_PART(set("dispatch", ""), "needs a value");
+  EXPECT_TEXT(set("no-dispatch", "avx2"), "'no-dispatch' takes no value");
+  EXPECT(options.dispatch == LO_DISPATCH_AVX512);
+}
+
 static void mistakes_are_named(void) {
   options = lo_default_options();
   EXPECT_TEXT(set("reprot", NULL), "unknown option 'reprot'; did you mean 'report'?");
@@ -82,6 +98,7 @@ static void the_attribute_only_turns_things_off(void) {
 int main(void) {
   switches_apply_in_order();
   values_are_stored();
+  dispatch_names_instruction_sets();
   mistakes_are_named();
   filters_choose_names();
   the_attribute_only_turns_things_off();
