@@ -35,6 +35,7 @@ typedef struct lo_emitter {
   lo_arena *arena;
   const lo_nest *nest;
   const lo_storage *storage;
+  const struct lo_schedule *schedule; /* once it has been validated */
   lo_code code;
   lo_register_facts *facts;
   lo_stream setup, outside, inside;

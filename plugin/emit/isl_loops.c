@@ -153,6 +153,7 @@ lo_reason lo_validate_and_emit(lo_emitter *e, const lo_choice *choice, lo_domain
   lo_flaw flaw = lo_validate(choice, &schedule, facts);
   if (flaw)
     return flaw == LO_FLAW_UNDECIDED ? LO_REASON_QUOTA : LO_REASON_PLAN_REJECTED;
+  e->schedule = lo_copy(e->arena, &schedule, 1, sizeof schedule);
   generator g = {.e = e, .schedule = &schedule};
   emit(&g, schedule.root);
   return e->failed ? LO_REASON_TOO_LARGE : LO_REASON_NONE;
