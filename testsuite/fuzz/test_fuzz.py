@@ -85,8 +85,8 @@ class Fuzz(unittest.TestCase):
                            shapes="place-of-greatest")
 
     def test_other_zero_is_a_wrong_result(self):
-        self.assert_caught("wrong-result", "sed -i 's/ s = a.i.;/ s = a[i] + 0;/' kernels.c",
-                           kernels=40, shapes="reductions/both-extrema$")
+        self.assert_caught("wrong-result", r"sed -i 's/^\( *[st] = .*\);/\1 + 0;/' kernels.c",
+                           kernels=160, shapes="reductions/both-extrema$")
 
     def test_lost_errno_is_a_wrong_result(self):
         self.assert_caught("wrong-result", 'set -- "$@" -fno-math-errno', kernels=4,
@@ -94,7 +94,7 @@ class Fuzz(unittest.TestCase):
 
     def test_ignoring_wrap_around_is_a_trap(self):
         self.assert_caught("trap", r"sed -i '/ + offset)/s/(unsigned)(/((long)/g' kernels.c",
-                           kernels=40)
+                           kernels=160, shapes="nests/pivot-first")
 
     @unittest.skipUnless(platform.machine() == "x86_64", "needs exception flags")
     def test_new_exception_flag(self):
