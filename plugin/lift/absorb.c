@@ -237,7 +237,9 @@ const lo_region *lo_absorb_last_loop(lo_arena *arena, const lo_region *region) {
                 .loop = loop,
                 .header = region->loops[loop].header,
                 .latch = region->loops[loop].latch};
-  if (!loop || !(region->transforms & LO_TRANSFORM_BIT(DIVERGE)) || !is_plain_arithmetic(&a))
+  /* A leap's values from outside get their handles later, which a copy would miss. */
+  if (!loop || region->leap || !(region->transforms & LO_TRANSFORM_BIT(DIVERGE)) ||
+      !is_plain_arithmetic(&a))
     return NULL;
   a.iteration = LO_NEW(arena, lo_iteration, 1);
   a.conditions = LO_NEW(arena, int, region->block_count);
