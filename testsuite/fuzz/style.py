@@ -150,7 +150,7 @@ class Style:
     def may_be_negative(self) -> bool:
         """An unsigned subscript makes the whole offset of a flat array unsigned."""
         return self.signed and not any(
-            len(tree.subscripts(r)) > 1 and "u32" in tree.names(r)
+            len(tree.subscripts(r)) > 1 and {"u32", *tree.PLACES} & tree.names(r)
             for r, _ in tree.references(self.body))
 
     def strays_are_noticed(self) -> bool:
