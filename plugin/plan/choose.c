@@ -104,7 +104,8 @@ lo_choice lo_choose_for_version(lo_version version, lo_policy policy) {
     p.trips[loop] = p.trips[loop] < SHORT_TRIPS ? p.trips[loop] : SHORT_TRIPS;
   lo_original original = price_original(&p);
   bool improvable = original.sure != original.innermost;
-  if (!improvable && nest->loop_count == 1 && !has_reduction(&original) && !policy.ignore_cost)
+  if (!improvable && nest->loop_count == 1 && !has_reduction(&original) &&
+      !nest->region->target.dispatched && !policy.ignore_cost)
     return (lo_choice){.reason = LO_REASON_IN_GOOD_ORDER};
   /* The loops beside one that the compiler may give other results can still be tried by themselves.
    */
