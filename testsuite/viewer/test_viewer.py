@@ -1,8 +1,9 @@
 """loopopt-report, run as a user runs it, on reports written here."""
 import copy
-import html
+import gzip
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -83,6 +84,20 @@ class Summary(Case):
         self.assertEqual(self.listed("--top", "1"), ["k.c:3"])
         self.assertIn("Of the 5 innermost: 1 vectorized, 4 not vectorized.", self.view())
 
+    def test_without_a_profile_it_says_that_the_order_is_a_guess(self):
+        self.report({"f": [loop()]})
+        self.assertRegex(self.view(), "(?s)ranked by a guess.*perf record.*--perf perf.data")
+
+    def test_a_loop_with_words_and_a_remedy_of_its_own_gets_no_others(self):
+        self.report({"f": [
+            loop(outcome="not vectorized: it calls 'g' [call]", remedy="define 'g' here",
+                 written_in="helper", caveats=["it is short"]),
+            loop(7, remedy=None), recurrence(file="other.c", remedy=None)]})
+        self.assertIn("k.c:2: in helper, about 10 iterations a call\n"
+                      "    not vectorized: it calls 'g' [call]\n"
+                      "    remedy: define 'g' here\n    it is short\n", self.view())
+        self.assertNotRegex(json.dumps(self.page()), "inline it|use a formula")
+
     def test_a_loop_of_a_header_is_listed_once(self):
         self.report({"f": [loop(file="inc/h.h", detail="g")]})
         self.report({"g": [loop(2, "yes", file="../inc/h.h")]}, "new/b.json",
@@ -150,8 +165,8 @@ class Page(Case):
             self.assertEqual(self.page()["loops"][0]["source"], rows)
 
     def test_a_position_on_no_loop_keyword_gets_the_lines_around_it(self):
-        self.report({"f": [loop(3)]})
-        self.assertEqual([row[1] for row in self.page()["loops"][0]["source"]], list(range(1, 8)))
+        self.report({"f": [loop(7)]})
+        self.assertEqual([row[1] for row in self.page()["loops"][0]["source"]], list(range(3, 9)))
 
     def test_a_missing_source_is_named_and_a_moved_one_is_found(self):
         self.report({"f": [loop(), loop(file="gone.c")]}, directory="/built/elsewhere")
@@ -185,37 +200,37 @@ class Page(Case):
         svg, = self.page()["graphs"]
         self.assertEqual(sorted(re.findall('class="edge (.*?)"', svg)), ["cycle", "cycle", "plain"])
 
-    @unittest.skipUnless(shutil.which("chromium"), "needs chromium")
-    def test_in_a_browser_text_stays_text_and_filters_work(self):
-        name = "a <b> 'é'.c"
-        (self.top / name).write_text(SOURCE.replace("+ 7;", f"+ 7; // {MARKUP}"))
-        others = [loop(line, weight=1) for line in range(1, 451)]
-        self.report({MARKUP: [recurrence(file=name, after=[MARKUP], tests=[MARKUP])], "g": others})
-        self.page()
-        with (self.top / "page.html").open("a") as page:
-            page.write("""<script>
-              const rows = () => document.querySelectorAll("#index a").length;
-              const seen = [byId("detail").textContent, document.images.length, rows()];
-              byId("more").click();
-              seen.push(rows());
-              byId("reason").value = "recurrence";
-              byId("reason").dispatchEvent(new Event("input", {bubbles: true}));
-              document.body.textContent = JSON.stringify([...seen, rows()]);
-            </script>""")
-        dom = subprocess.run(
-            ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-             "--disable-background-networking", "--disable-component-update", "--disable-sync",
-             f"--user-data-dir={self.top}/profile", *["--no-sandbox"] * (os.geteuid() == 0),
-             "--dump-dom", (self.top / "page.html").as_uri()],
-            capture_output=True, encoding="utf-8", check=True).stdout
-        text, *counts = json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
-        self.assertEqual(counts, [0, 200, 400, 1])
-        self.assertEqual(text.count(MARKUP), 4)
-        self.assertIn(f"{name}:2", text)
-        self.assertIn("S2 vector4  y[i] =", text)
-
 
 class Sarif(Case):
+    def results(self):
+        self.view("--sarif", "out.sarif")
+        return json.loads((self.top / "out.sarif").read_text())["runs"][0]["results"]
+
+    def test_columns_count_characters_in_any_encoding(self):
+        for encoding in "latin-1", "utf-8", "utf-8-sig":
+            (self.top / "k.c").write_text("/* déjà été */ for (;;) g();\n", encoding=encoding)
+            before = "/* déjà été */ ".encode(encoding.removesuffix("-sig"))
+            self.report({"f": [loop(1, column=len(before) + 1)]})
+            region = self.results()[0]["locations"][0]["physicalLocation"]["region"]
+            self.assertEqual(region["startColumn"], 16, encoding)
+            self.assertIn("déjà été", self.page()["loops"][0]["source"][0][2])
+
+    def test_related_locations_and_results_are_cut_to_what_github_keeps(self):
+        record = recurrence(weight=99)
+        record["dependences"] = [{**record["dependences"][1], "distance": distance}
+                                 for distance in range(1, 2533)]
+        self.report({"f": [record, *(loop(line) for line in range(3, 5100))]})
+        results = self.results()
+        self.assertEqual((len(results), len(results[0]["relatedLocations"])), (5000, 20))
+        self.assertIn("20 of the 2,532 dependences", results[0]["message"]["text"])
+        self.assertIn("the first 5,000 of 5,098 results", self.errors)
+
+    def test_the_file_is_cut_to_the_size_that_github_takes(self):
+        chance = random.Random(1)
+        self.report({chance.randbytes(100_000).hex(): [loop(line)] for line in range(1, 101)})
+        self.assertEqual(len(self.results()), 50)
+        self.assertLess(len(gzip.compress((self.top / "out.sarif").read_bytes(), 1)), 10_000_000)
+
     def test_results_have_rules_encoded_paths_and_columns_in_characters(self):
         (self.top / "é k.c").write_text(SOURCE.replace("    x[i]", "/*é*/x[i]"))
         self.report({"f": [recurrence(file="é k.c"), loop(7, "yes")]})

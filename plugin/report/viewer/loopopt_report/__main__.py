@@ -8,13 +8,9 @@ import signal
 import sys
 from pathlib import Path
 
-from . import compare, load, page, sarif, summary
-from .model import Build
+from . import compare, load, page, samples, sarif, summary
+from .model import Build, Failure
 from .source import Sources
-
-
-class Failure(Exception):
-    """Ends the run with a message and status 2."""
 
 
 def arguments() -> argparse.Namespace:
@@ -25,6 +21,7 @@ def arguments() -> argparse.Namespace:
         epilog="Exit status: 1 if a loop is less vectorized than in the baseline, 2 on an error.")
     add = parser.add_argument
     add("paths", nargs="+", type=Path, metavar="PATH", help="a report, or a directory of them")
+    add("--perf", type=Path, metavar="FILE", help="rank loops by the samples of `perf record`")
     add("--html", type=Path, metavar="FILE", help="write a self-contained page")
     add("--sarif", type=Path, metavar="FILE", help="write SARIF 2.1.0")
     add("--baseline", type=Path, metavar="PATH", help="compare with an earlier build's reports")
@@ -74,11 +71,13 @@ def write(path: Path, text: str) -> str:
 def run(options: argparse.Namespace) -> int:
     build = read(options.paths, options.system_headers)
     sources = Sources(options.root)
+    if options.perf:
+        samples.join(build, sources, options.perf)
     worse, doubt = [], ""
     if options.baseline:
         baseline = read([options.baseline], options.system_headers)
         comparison = compare.compare(baseline, build)
-        lines, worse = compare.render(comparison, sources), comparison.worse
+        lines, worse = compare.render(comparison, build, sources), comparison.worse
         if build.damaged or baseline.damaged:
             doubt = "the comparison is incomplete, because a report could not be read"
         elif baseline.loops and not comparison.paired:
@@ -103,7 +102,7 @@ def main() -> int:
     try:
         return run(arguments())
     except Failure as failure:
-        warn([str(failure)])
+        warn(list(failure.args))
         return 2
     except KeyboardInterrupt:
         return 130

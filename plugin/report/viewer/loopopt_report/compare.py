@@ -105,16 +105,18 @@ def compare(baseline: Build, build: Build) -> Comparison:
               if id(loop) not in paired and loop.status in ("yes", "partly")])
 
 
-def render(comparison: Comparison, sources: Sources) -> list[str]:
+def render(comparison: Comparison, build: Build, sources: Sources) -> list[str]:
     lines = [f"{summary.plural(comparison.paired, 'loop')} compared with the baseline: "
              f"{len(comparison.worse):,} less vectorized, {len(comparison.better):,} more."]
     if comparison.worse:
         lines += ["", "Less vectorized than in the baseline:"]
-        lines += [line for loop in comparison.worse for line in summary.entry(loop, sources)]
+        lines += [line for loop in comparison.worse
+                  for line in summary.entry(loop, build, sources)]
     for title, loops in (("More vectorized:", comparison.better),
                          ("Vectorized in the baseline, and not in this build's reports:",
                           comparison.gone)):
         if loops:
             lines += ["", title]
-            lines += [f"{sources.where(loop.position)}: in {loop.shown.function}" for loop in loops]
+            lines += [f"{sources.where(loop.position)}: in {loop.shown.written_in}"
+                      for loop in loops]
     return lines

@@ -15,7 +15,7 @@ from .progress import counted
 
 MOST_EDGES = 60
 BATCH = 200
-STYLE = ('rankdir=LR;nodesep=.25;ranksep=.35;bgcolor=transparent;'
+STYLE = ('nodesep=.25;ranksep=.35;bgcolor=transparent;'
          'node[shape=circle,width=.5,fixedsize=true,fontname=Helvetica,fontsize=12];'
          'edge[fontname=Helvetica,fontsize=11,arrowsize=.7];')
 NEEDLESS = re.compile(r'<!--.*?-->|<title>.*?</title>|\n'
@@ -31,7 +31,7 @@ def describe(copy: Copy) -> str:
     """The graph in the dot language, cut down to its cycles if it is large; empty if too large."""
     cycles = set(copy.cycles())
     arrows: dict[tuple[str, str, bool, bool], set[str]] = {}
-    for edge in copy.dependences:
+    for edge in copy.open_dependences:
         arrow = edge.source, edge.sink, edge in cycles, edge.proved
         arrows.setdefault(arrow, set()).add(label(edge))
     # One arrow joins two statements: that of a cycle if there is one, proved if it can be.
@@ -42,8 +42,8 @@ def describe(copy: Copy) -> str:
     if not 0 < len(arrows) <= MOST_EDGES:
         return ""
     joined = {statement for arrow in arrows for statement in arrow[:2]}
-    parts = [f'{statement}[class="{component.verdict}"];' for component in copy.components
-             for statement in component.statements
+    parts = [f'{statement}[class="{copy.verdict_on(component)}"];'
+             for component in copy.components for statement in component.statements
              if statement in joined or len(copy.statements) <= MOST_EDGES]
     for (source, sink, cycle, proved), labels in sorted(arrows.items()):
         # "anti" beside "anti 1" would add nothing that the eye can use.
@@ -51,7 +51,9 @@ def describe(copy: Copy) -> str:
         text = ", ".join(shown[:3]) + (", ..." if len(shown) > 3 else "")
         parts.append(f'{source}->{sink}[label="{text}",class="{"cycle" if cycle else "plain"}"'
                      f'{"" if proved else ",style=dashed"}];')
-    return f"digraph{{{STYLE}{''.join(parts)}}}\n"
+    # Statements that no arrow joins are of one rank, and would be stacked.
+    direction = "LR" if any(source != sink for source, sink, *_ in arrows) else "TB"
+    return f"digraph{{rankdir={direction};{STYLE}{''.join(parts)}}}\n"
 
 
 def draw_batch(graphs: list[str]) -> list[str]:

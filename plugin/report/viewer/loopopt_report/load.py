@@ -8,13 +8,15 @@ import re
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .model import LEVEL, Build, Component, Copy, Dependence, Loop, Position, Reason, Reference
+from .model import (LEVEL, Build, Component, Copy, Dependence, Kernel, Loop, Position, Reason,
+                    Reference)
 from .progress import counted
 
 FORMAT = 1
 KINDS = ("true", "anti", "output", "control")
 VERDICTS = ("vector", "sequential", "reduction", "assumed")
 STATEMENT = re.compile("S[0-9]+")
+REASON_TAG = re.compile(r" \[[a-z-]+\]$")
 
 Value = TypeVar("Value")
 Record = dict[str, Any]
@@ -39,6 +41,13 @@ def members(record: Record, key: str, kind: type[Value]) -> list[Value]:
     if not all(isinstance(value, kind) for value in values):
         raise ValueError(f'an element of "{key}" is of the wrong type')
     return values
+
+
+def amount(record: Record, key: str) -> float:
+    value = record.get(key, 0)
+    if not isinstance(value, (int, float)) or not 0 <= value < math.inf:
+        raise ValueError(f'"{key}" is not a count')
+    return value
 
 
 def choice(value: Any, choices: Any, what: str) -> str:
@@ -70,12 +79,16 @@ class Unit:
             file = self.files[name]
         return Position(file, member(record, "line", int, 0), member(record, "column", int, 0))
 
-    def reason(self, record: Record) -> Reason | None:
+    def reason(self, record: Record, loop: Record) -> Reason | None:
+        """That of LOOP or a part of it.  A loop's own remedy, even none, replaces all others."""
         name = member(record, "reason", str, "")
         if not name:
             return None
         reason = self.reasons.get(name) or Reason(name, name, "")
-        return reason._replace(detail=member(record, "detail", str, ""))
+        if "remedy" in loop:
+            reason = reason._replace(remedy=member(record, "remedy", str, ""))
+        return reason._replace(detail=member(record, "detail", str, ""),
+                               own_wording=member(record, "wording", str, ""))
 
     def statements(self, loop: Record, file: str) -> dict[str, list[Position]]:
         statements = {}
@@ -100,54 +113,65 @@ class Unit:
             distance=distance,
             carried=distance != 0 and not directions.startswith("="),
             proved=member(record, "proved", bool),
+            doubt=member(record, "doubt", str, ""),
             source_reference=source,
             sink_reference=sink)
 
-    def component(self, record: Record, statements: Record) -> Component:
+    def component(self, record: Record, loop: Record, statements: Record) -> Component:
         names = tuple(choice(name, statements, "statement")
                       for name in member(record, "statements", list))
         return Component(names, choice(record.get("verdict"), VERDICTS, "verdict"),
-                         self.reason(record))
+                         self.reason(record, loop))
 
-    def copy(self, loop: Record, function: str, file: str, parent: Copy | None) -> Copy:
+    def copy(self, loop: Record, function: Record, file: str, parent: Copy | None) -> Copy:
         position = self.position(loop, file)
         statements = self.statements(loop, position.file)
+        lines = [position.line, *(member(loop, key, int, 0) or position.line
+                                  for key in ("first_line", "last_line"))]
         blamed = member(loop, "reason_position", dict, {})
-        weight = loop.get("weight", 0)
-        if not isinstance(weight, (int, float)) or not 0 <= weight < math.inf:
-            raise ValueError('"weight" is not a count')
         return Copy(
             position=position,
             system_header=member(loop, "system_header", bool, False),
-            function=function,
+            function=member(function, "name", str),
+            written_in=member(loop, "written_in", str, member(function, "name", str)),
+            symbol=member(function, "symbol", str, "").removeprefix("*"),
+            function_file=self.position(function, file).file,
+            unit=file,
             innermost=member(loop, "innermost", bool, True),
             index=member(loop, "index", str, ""),
-            weight=weight,
+            weight=amount(loop, "weight"),
             profiled=member(loop, "profiled", bool, False),
             vectorized=choice(loop.get("vectorized"), LEVEL, 'value of "vectorized"'),
+            outcome=REASON_TAG.sub("", member(loop, "outcome", str, "")),
+            caveats=members(loop, "caveats", str),
+            lines=range(min(lines), max(lines) + 1),
             statements=statements,
             dependences=[self.dependence(record, statements)
                          for record in members(loop, "dependences", dict)],
-            components=[self.component(record, statements)
+            components=[self.component(record, loop, statements)
                         for record in members(loop, "components", dict)],
-            reason=self.reason(loop),
+            reason=self.reason(loop, loop),
             reason_position=self.position(blamed, position.file) if blamed else None,
             applied=[member(self.transforms, name, str, name)
                      for name in members(loop, "applied", str)],
             after=members(loop, "after", str),
             tests=members(loop, "tests", str),
+            kernels=[Kernel(member(kernel, "isa", str), member(kernel, "dispatched", bool, False),
+                            member(kernel, "lanes", int, 0), amount(kernel, "gain"))
+                     for kernel in members(loop, "kernels", dict)],
             parent=parent)
 
     def copies(self) -> list[Copy]:
         source = os.path.realpath(os.path.join(self.directory, member(self.record, "source", str)))
         copies = []
         for function in members(self.record, "functions", dict):
-            name = member(function, "name", str)
             enclosing: list[Copy] = []
             for loop in members(function, "loops", dict):
                 del enclosing[max(member(loop, "depth", int) - 1, 0):]
                 parent = enclosing[-1] if enclosing else None
-                enclosing.append(self.copy(loop, name, source, parent))
+                enclosing.append(self.copy(loop, function, source, parent))
+                if parent:
+                    parent.children.append(enclosing[-1])
                 copies.append(enclosing[-1])
         return copies
 
@@ -185,8 +209,8 @@ def load(paths: list[Path], system_headers: bool) -> Build:
                 build.skipped[skipped] += 1
             for copy in copies:
                 loops.setdefault(copy.key, []).append(copy)
-    build.loops = [Loop(copies) for _, copies in sorted(loops.items())
-                   if system_headers or not all(copy.system_header for copy in copies)]
-    build.hidden = len(loops) - len(build.loops)
+    for _, copies in sorted(loops.items()):
+        wanted = system_headers or not all(copy.system_header for copy in copies)
+        (build.loops if wanted else build.hidden).append(Loop(copies))
     build.loops.sort(key=lambda loop: loop.rank, reverse=True)
     return build

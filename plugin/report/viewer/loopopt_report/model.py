@@ -2,12 +2,14 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 # How much of a loop is vectorized.  One that GCC replaced, by memset say, leaves nothing to do.
 LEVEL = {"no": 0, "partly": 1, "yes": 2, "unknown": 2}
+TESTABLE = "may-alias"  # the doubt that the run-time test of a restructured loop settles
 STATUS_WORDS = {
     "no": "not vectorized",
     "partly": "partly vectorized",
@@ -15,6 +17,14 @@ STATUS_WORDS = {
     "unknown": "replaced by GCC",
     "outer": "outer loop",
 }
+
+
+class Failure(Exception):
+    """Ends the run with status 2 and a message for each argument."""
+
+
+def percent(share: float) -> str:
+    return "under 0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
 class Position(NamedTuple):
@@ -28,9 +38,11 @@ class Reason(NamedTuple):
     wording: str
     remedy: str  # empty where none is needed
     detail: str = ""
+    own_wording: str = ""  # for one loop, with the detail
 
     def words(self) -> str:
-        return f"{self.wording} ({self.detail})" if self.detail else self.wording
+        general = f"{self.wording} ({self.detail})" if self.detail else self.wording
+        return self.own_wording or general
 
 
 class Component(NamedTuple):
@@ -51,20 +63,34 @@ class Dependence(NamedTuple):
     distance: int | None
     carried: bool
     proved: bool
+    doubt: str  # the reason that it is assumed
     source_reference: Reference
     sink_reference: Reference
 
 
-@dataclass
+class Kernel(NamedTuple):
+    isa: str
+    dispatched: bool
+    lanes: int
+    gain: float
+
+
+@dataclass(eq=False)
 class Copy:
     position: Position
     system_header: bool
     function: str
+    written_in: str  # another function, if it was inlined
+    symbol: str
+    function_file: str
+    unit: str  # the file that was compiled
     innermost: bool
     index: str
     weight: float
     profiled: bool
     vectorized: str
+    outcome: str  # in the plugin's words; empty in an older report
+    caveats: list[str]
     statements: dict[str, list[Position]]
     dependences: list[Dependence]
     components: list[Component]
@@ -73,7 +99,37 @@ class Copy:
     applied: list[str]
     after: list[str]
     tests: list[str]
+    kernels: list[Kernel]
     parent: Copy | None
+    lines: range  # in its file, as the report has them until Sources.find_extents() has run
+    children: list[Copy] = field(default_factory=list)
+    share: float = 0  # of the samples of a profile, without those of the loops inside it
+    original_share: float = 0  # the part of that which is not in its new code
+
+    def ancestors(self) -> Iterator[Copy]:
+        outer = self.parent
+        while outer:
+            yield outer
+            outer = outer.parent
+
+    def descendants(self) -> Iterator[Copy]:
+        pending = self.children[::-1]
+        while pending:
+            yield (inner := pending.pop())
+            pending += inner.children[::-1]
+
+    def restructured_nest(self) -> Copy:
+        """The outermost of the loops that were restructured with this one."""
+        root = self
+        while root.applied and not root.after and root.parent and root.parent.applied:
+            root = root.parent
+        return root
+
+    @property
+    def vector_share(self) -> float:
+        """An outer loop's verdict is that of the loops inside it, not of its own statements."""
+        in_vectors = self.vectorized == "yes" and (self.innermost or bool(self.applied))
+        return self.share - self.original_share if in_vectors else 0
 
     @cached_property
     def key(self) -> tuple[Position, int]:
@@ -87,9 +143,20 @@ class Copy:
     def reasons(self) -> list[Reason]:
         """Those that the user can act on come first."""
         named: dict[str, Reason] = {}
-        for reason in filter(None, [self.reason, *(part.reason for part in self.components)]):
+        unsettled = (part.reason for part in self.components if self.verdict_on(part) != "tested")
+        for reason in filter(None, [self.reason, *unsettled]):
             named.setdefault(reason.name, reason)
         return sorted(named.values(), key=lambda reason: not reason.remedy)
+
+    def verdict_on(self, component: Component) -> str:
+        """The report's, or "tested" where a run-time test removes its reason."""
+        tested = self.applied and component.reason and component.reason.name == TESTABLE
+        return "tested" if tested else component.verdict
+
+    @cached_property
+    def open_dependences(self) -> list[Dependence]:
+        """All but those that a run-time test rules out."""
+        return [edge for edge in self.dependences if not self.applied or edge.doubt != TESTABLE]
 
     def concerned(self, reason: Reason) -> list[str]:
         """The statements whose verdict has REASON."""
@@ -100,19 +167,28 @@ class Copy:
         """The dependences that tie statements into a cycle."""
         group = {statement: component for component in self.components
                  for statement in component.statements if component.verdict != "vector"}
-        return [edge for edge in self.dependences
+        return [edge for edge in self.open_dependences
                 if edge.source in group and group[edge.source] is group.get(edge.sink)
                 and (edge.source != edge.sink or edge.carried and edge.kind != "anti")]
 
 
-@dataclass
+@dataclass(eq=False)
 class Loop:
     copies: list[Copy]
 
     @cached_property
     def shown(self) -> Copy:
         """The copy that most needs attention."""
-        return min(self.copies, key=lambda copy: (LEVEL[copy.vectorized], -copy.weight))
+        return min(self.copies,
+                   key=lambda copy: (LEVEL[copy.vectorized], -copy.share, -copy.weight))
+
+    @property
+    def share(self) -> float:
+        return sum(copy.share for copy in self.copies)
+
+    @property
+    def restructured(self) -> bool:
+        return any(copy.applied for copy in self.copies)
 
     @property
     def position(self) -> Position:
@@ -138,6 +214,8 @@ class Loop:
         return reasons[0] if reasons and self.status in ("no", "partly") else None
 
     def verdict(self) -> str:
+        if self.shown.outcome and self.status == self.shown.vectorized:
+            return self.shown.outcome
         words = STATUS_WORDS[self.status]
         if self.status == "unknown":
             words += " before vectorizing, usually with a call such as memset"
@@ -149,11 +227,19 @@ class Loop:
         return f"{words}: {self.obstacle.words()}" if self.obstacle else words
 
 
+class Profile(NamedTuple):
+    event: str
+    samples: int
+    outside: float  # the share of the samples that are in no loop
+    largest_outside: list[tuple[str, float]]  # by function, or else by binary
+
+
 @dataclass
 class Build:
-    loops: list[Loop] = field(default_factory=list)  # most often run first
+    loops: list[Loop] = field(default_factory=list)  # ranked
     reports: int = 0
-    hidden: int = 0  # loops in system headers
+    hidden: list[Loop] = field(default_factory=list)  # those of system headers
+    profile: Profile | None = None
     skipped: Counter[str] = field(default_factory=Counter)  # why the passes did not run
     damaged: bool = False
     problems: list[str] = field(default_factory=list)

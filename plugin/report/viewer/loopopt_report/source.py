@@ -1,23 +1,35 @@
 """The user's source files: their names as shown, and the lines that belong to a loop."""
 from __future__ import annotations
 
+import codecs
 import os
 import re
 from pathlib import Path
 
-from .model import Copy, Position, Reference
+from . import syntax
+from .model import Build, Copy, Position, Reference
+from .progress import counted
 
 MOST_LINES = 80
 CONTEXT = 4
-LOOP_WORD = re.compile(r"\b(for|while|do)\b", re.IGNORECASE)
+MOST_STATEMENT_LINES = 4
+C_COMMENT = re.compile(r"/\*.*?(\*/|$)|//.*")
+C_LOOP = re.compile(r"\b(for|while)\s*\(")
+C_ASSIGNMENT = re.compile(r"[\w*(+-][^;{}]*?(=|\+\+|--)[^;{}]*;|(\+\+|--)[^;{}]*;")
+FORTRAN_COMMENT = re.compile("!.*")
+FORTRAN_ASSIGNMENT = re.compile(r"(?!do )[a-z][^;&]*=[^;&]*[\w).]", re.IGNORECASE)
 # a[i][j] or p->row[b[i]].x: a name, then members and subscripts, one of them at least a subscript.
 MEMBERS = r"(?:(?:->|\.)\w+)*"
 ELEMENT = re.compile(rf"\w+(?:{MEMBERS}\[(?:[^][]|\[[^][]*])*])+{MEMBERS}")
 
 
-def indentation(line: str) -> int:
-    text = line.expandtabs()
-    return len(text) - len(text.lstrip())
+def encoding(line: bytes) -> str:
+    """What is not UTF-8 is taken for Latin-1, which has a character for each byte."""
+    return "utf-8" if line.decode(errors="replace").encode() == line else "latin-1"
+
+
+def marked(copy: Copy) -> list[Position]:
+    return [position for positions in copy.statements.values() for position in positions]
 
 
 class Sources:
@@ -25,7 +37,9 @@ class Sources:
         self.root = Path(os.path.realpath(root))
         self.problems: list[str] = []
         self._paths: dict[str, Path] = {}
+        self._bytes: dict[str, list[bytes]] = {}
         self._lines: dict[str, list[str]] = {}
+        self._spans: dict[str, dict[int, syntax.Span]] = {}
 
     def path(self, file: str) -> Path:
         """Where FILE is now: under the root, if the tree has moved there since it was built."""
@@ -45,8 +59,9 @@ class Sources:
         if file not in self._lines:
             self._lines[file] = []
             try:
-                text = self.path(file).read_text(encoding="utf-8-sig", errors="replace")
-                self._lines[file] = text.removesuffix("\n").split("\n")
+                text = self.path(file).read_bytes().removeprefix(codecs.BOM_UTF8)
+                self._bytes[file] = text.splitlines()
+                self._lines[file] = [line.decode(encoding(line)) for line in self._bytes[file]]
             except OSError as error:
                 self.problems.append(f"{file}: {error.strerror}; its loops are shown without "
                                      "source (--root says where the sources are now)")
@@ -56,8 +71,16 @@ class Sources:
         """The column in characters, from 1; 0 where it is unknown."""
         if position.column <= 0 or not 0 < position.line <= len(self.lines(position.file)):
             return 0
-        before = self.lines(position.file)[position.line - 1].encode()[:position.column - 1]
-        return len(before.decode(errors="replace")) + 1
+        line = self._bytes[position.file][position.line - 1]
+        return len(line[:position.column - 1].decode(encoding(line), "replace")) + 1
+
+    def keyword_column(self, position: Position) -> int:
+        """That of the `for` or `while` of the loop whose test is at POSITION, in bytes."""
+        if not self.column(position):
+            return position.column
+        line = self._bytes[position.file][position.line - 1].decode("latin-1")
+        return max((match.start() + 1 for match in C_LOOP.finditer(line)
+                    if match.start() < position.column), default=position.column)
 
     def quote(self, reference: Reference) -> str:
         """The element as the source spells it where that is certain, or else the bare name."""
@@ -72,38 +95,62 @@ class Sources:
                     return match[0]
         return reference.name
 
-    def extent(self, position: Position) -> range:
-        """The lines of the loop at POSITION, going by indentation, so that any language will do."""
-        lines, first = self.lines(position.file), position.line
-        if not 0 < first <= len(lines):
-            return range(0)
-        if not LOOP_WORD.search(lines[first - 1]):  # a macro, or the exit test of an endless loop
-            return range(first - CONTEXT, first + CONTEXT + 1)
-        margin, last = indentation(lines[first - 1]), first
-        upwards = lines[first - 1].lstrip().startswith("}")  # the test of a do-while
-        step = -1 if upwards else 1
-        for number in range(first + step, first + step * MOST_LINES, step):
-            if not 0 < number <= len(lines):
-                break
-            text = lines[number - 1].strip()
-            if not text or text.startswith("#"):
-                continue
-            deeper = indentation(lines[number - 1]) > margin
-            if deeper or text.startswith("{") and number == first + 1:
-                last = number
-                continue
-            closes = upwards or text.lower().startswith(("}", "end do", "enddo"))
-            if closes and indentation(lines[number - 1]) == margin:
-                last = number
-            break
-        return range(min(first, last), max(first, last) + 1)
+    def find_extents(self, build: Build) -> None:
+        """Sets the lines of every copy.  Without its source a loop keeps those of the report."""
+        files: dict[str, list[Copy]] = {}
+        for loop in build.loops + build.hidden:
+            files.setdefault(loop.position.file, []).extend(loop.copies)
+        for file in counted("reading sources", sorted(files.keys() - self._spans.keys()),
+                            len(files)):
+            places = {copy.position.line for copy in files[file]}
+            self._spans[file] = syntax.extents(file, self.lines(file), places)
+            for copy in files[file]:
+                if self.lines(file):
+                    copy.lines = self._spans[file][copy.position.line].lines
 
-    def excerpt(self, copy: Copy) -> list[tuple[str, int, str]]:
-        """File, number and text of the loop's lines, then of the lines inlined into it."""
-        home = copy.position.file
-        own = {(home, number) for number in self.extent(copy.position)}
-        marked = [position for positions in copy.statements.values() for position in positions]
-        wanted = own | {at[:2] for at in (*marked, copy.reason_position) if at}
+    def code(self, file: str, numbers: range) -> str:
+        """Those lines as one, without comments."""
+        comment = FORTRAN_COMMENT if syntax.is_fortran(file) else C_COMMENT
+        lines = self.lines(file)[max(numbers.start - 1, 0):max(numbers.stop - 1, 0)]
+        return " ".join(word for line in lines for word in comment.sub("", line).split())
+
+    def header(self, copy: Copy) -> str:
+        """`for (...)` or the like, where the loop starts with it and shares it with no other."""
+        file, line, _ = copy.position
+        span = self._spans[file][line]
+        if span.control[:1] != span.lines[:1] or copy.key[1]:
+            return ""
+        text = self.code(file, span.control)
+        if syntax.is_fortran(file):
+            return text if len(span.control) == 1 and ";" not in text else ""
+        starts = list(C_LOOP.finditer(text))
+        if len(starts) != 1:
+            return ""
+        depth = 0
+        for at in range(starts[0].start(), len(text)):
+            depth += (text[at] == "(") - (text[at] == ")")
+            if text[at] == ")" and not depth:
+                return text[starts[0].start():at + 1]
+        return ""
+
+    def statement(self, file: str, number: int) -> str:
+        """The assignment that is all of line NUMBER and maybe of the next few, or nothing."""
+        for last in range(number, number + MOST_STATEMENT_LINES):
+            text = self.code(file, syntax.between(number, last))
+            if syntax.is_fortran(file):
+                return text if FORTRAN_ASSIGNMENT.fullmatch(text) else ""
+            if ";" in text:
+                whole = text.count("(") == text.count(")") and not C_LOOP.search(text)
+                return text if whole and C_ASSIGNMENT.fullmatch(text) else ""
+        return ""
+
+    def excerpt(self, copy: Copy, around: Copy) -> list[tuple[str, int, str]]:
+        """File, number and text of the lines of AROUND, then of those inlined into COPY."""
+        home, lines = around.position.file, around.lines
+        if len(lines) == 1 and not self._spans[home][around.position.line].control:
+            lines = syntax.between(lines[0] - CONTEXT, lines[0] + CONTEXT)  # what is it a part of?
+        own = {(home, number) for number in lines[:MOST_LINES]}
+        wanted = own | {at[:2] for at in (*marked(copy), copy.position, copy.reason_position) if at}
         return [(file, number, self.lines(file)[number - 1].rstrip())
                 for file, number in sorted(wanted,
                                            key=lambda at: (at not in own, at[0] != home, at))
