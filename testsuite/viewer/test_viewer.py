@@ -243,7 +243,7 @@ class Sarif(Case):
             "artifactLocation": {"uri": "%C3%A9%20k.c", "uriBaseId": "SRCROOT"},
             "region": {"startLine": 2, "startColumn": 3}})
         self.assertEqual([at["physicalLocation"]["region"] for at in result["relatedLocations"]],
-                         [{"startLine": 5, "startColumn": 10}, {"startLine": 3, "startColumn": 9}])
+                         [{"startLine": 3, "startColumn": 9}, {"startLine": 5, "startColumn": 10}])
 
 
 class Comparison(Case):
