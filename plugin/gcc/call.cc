@@ -7,17 +7,9 @@ namespace {
 
 enum { CALL_PERCENT = 5 };
 
-// One declaration for the whole unit, which GCC's garbage collector finds through the symbol table.
 tree version_counts() {
-  tree name = get_identifier("loopopt_version_counts");
-  if (symtab_node *known = symtab_node::get_for_asmname(name))
-    return known->decl;
-  tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, name,
-                         build_array_type_nelts(long_unsigned_type_node, 2));
-  TREE_PUBLIC(decl) = DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = 1;
-  SET_DECL_ASSEMBLER_NAME(decl, name);
-  varpool_node::get_create(decl);
-  return decl;
+  return external_variable("loopopt_version_counts",
+                           build_array_type_nelts(long_unsigned_type_node, 2));
 }
 
 // A variable that only its own function could reach is about to be reached through a pointer.
@@ -34,6 +26,14 @@ void require(translator &t, tree condition, bool likely, basic_block failed) {
                           ? profile_probability::very_likely()
                           : profile_probability::guessed_always().apply_scale(CALL_PERCENT, 100));
   translator::otherwise(from, failed);
+}
+
+// Whether the caller's part of CODE needs no extension of the instruction set.
+bool runs_anywhere(const lo_code &code) {
+  return std::none_of(
+      code.instructions, code.instructions + code.in_caller, [&](const lo_instruction &i) {
+        return i.op == LO_OP_CALL || (i.result >= 0 && code.registers[i.result].type->lanes);
+      });
 }
 
 std::vector<tree> call_kernel(translator &t, const kernel_function &kernel, basic_block failed) {
@@ -65,6 +65,17 @@ std::vector<tree> call_kernel(translator &t, const kernel_function &kernel, basi
 
 } // namespace
 
+tree external_variable(const char *name, tree type) {
+  tree identifier = get_identifier(name);
+  if (symtab_node *known = symtab_node::get_for_asmname(identifier))
+    return known->decl;
+  tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, identifier, type);
+  TREE_PUBLIC(decl) = DECL_EXTERNAL(decl) = DECL_ARTIFICIAL(decl) = 1;
+  SET_DECL_ASSEMBLER_NAME(decl, identifier);
+  varpool_node::get_create(decl);
+  return decl;
+}
+
 tree emit_call(const builder &b, tree decl, const std::vector<tree> &args) {
   auto_vec<tree> list;
   for (tree arg : args)
@@ -86,9 +97,12 @@ void count_version(builder b, basic_block in, int which) {
                                                          build_one_cst(long_unsigned_type_node))));
 }
 
-guarded_code emit_guarded(const lo_code &code, builder &at, basic_block failed, bool is_rare) {
+guarded_code emit_guarded(lo_code code, kernel_target target, builder &at, basic_block failed,
+                          bool is_rare) {
+  code.in_caller = target.needs && !runs_anywhere(code) ? 0 : code.in_caller;
   bool has_kernel = code.in_caller < code.count;
-  kernel_function kernel = has_kernel ? make_kernel_function(code, at.here) : kernel_function{};
+  kernel_function kernel =
+      has_kernel ? make_kernel_function(code, at.here, target) : kernel_function{};
   translator t(code, at.block, at.here, NULL_TREE);
   for (int i = 0; i < code.in_caller; i++) {
     const lo_instruction &instruction = code.instructions[i];
@@ -100,7 +114,8 @@ guarded_code emit_guarded(const lo_code &code, builder &at, basic_block failed, 
       t.emit(instruction);
   }
   t.here = at.here;
-
+  if (has_kernel && target.needs)
+    require(t, test_processor(t, target.needs), is_rare, failed);
   guarded_code made = {has_kernel ? call_kernel(t, kernel, failed) : t.outputs,
                        has_kernel ? DECL_UID(kernel.decl) : 0};
   at.block = t.block;

@@ -59,6 +59,7 @@
 #include "tree-ssa-loop-ivopts.h"
 #include "cfgloopmanip.h"
 #include "opts.h"
+#include "output.h"
 #include "toplev.h"
 #include "tree-ssa-address.h"
 #include "vec-perm-indices.h"

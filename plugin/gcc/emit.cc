@@ -23,7 +23,7 @@ class caller {
 public:
   caller(const lifted_nest &nest, const lo_code &code, bool count_versions)
       : root(nest.loops[0]), body(nest.blocks), errno_suspects(nest.errno_suspects), code(code),
-        count_versions(count_versions) {}
+        target(nest.target), count_versions(count_versions) {}
 
   guarded_call run() {
     original = split_edge(loop_preheader_edge(root));
@@ -44,11 +44,11 @@ public:
     }
     if (!errno_suspects.empty())
       require(t, test_apart_from_errno(t, errno_suspects));
-    guarded_code made = emit_guarded(code, t, original, false);
+    guarded_code made = emit_guarded(code, target, t, original, false);
 
     leave_original(t);
     rejoin(t, made.outputs);
-    return {DECL_UID(marker), {made.kernel}};
+    return {DECL_UID(marker), {made.kernel}, target.needs != 0};
   }
 
 private:
@@ -56,6 +56,7 @@ private:
   std::vector<basic_block> body;
   std::vector<tree> errno_suspects;
   const lo_code &code;
+  kernel_target target;
   bool count_versions;
   basic_block original = nullptr;
   edge exit_edge = counted_exit(root);

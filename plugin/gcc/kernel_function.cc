@@ -32,9 +32,9 @@ public:
       find_inputs(code.instructions[i]);
   }
 
-  kernel_function run(location_t location) {
-    tree parent = current_function_decl;
-    declare(parent, location);
+  kernel_function run(location_t location, kernel_target target) {
+    declare(current_function_decl, location);
+    build_for(made.decl, target);
     push_cfun(nullptr);
     basic_block first = init_lowered_empty_function(
         made.decl, true, profile_count::from_gcov_type(BB_FREQ_MAX).guessed_local());
@@ -113,8 +113,6 @@ private:
     TREE_STATIC(decl) = TREE_USED(decl) = TREE_NOTHROW(decl) = DECL_ARTIFICIAL(decl) = 1;
     DECL_UNINLINABLE(decl) = DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(decl) = 1;
     DECL_IGNORED_P(decl) = DECL_IGNORED_P(parent);
-    DECL_FUNCTION_SPECIFIC_OPTIMIZATION(decl) = DECL_FUNCTION_SPECIFIC_OPTIMIZATION(parent);
-    DECL_FUNCTION_SPECIFIC_TARGET(decl) = DECL_FUNCTION_SPECIFIC_TARGET(parent);
     // Code that runs before the stack's guard is set up, or may not call out, says so by these.
     for (const char *attribute :
          {"no_stack_protector", "no_split_stack", "indirect_branch", "function_return"})
@@ -188,8 +186,9 @@ private:
 
 } // namespace
 
-kernel_function make_kernel_function(const lo_code &code, location_t location) {
-  return kernel_writer(code).run(LOCATION_LOCUS(location));
+kernel_function make_kernel_function(const lo_code &code, location_t location,
+                                     kernel_target target) {
+  return kernel_writer(code).run(LOCATION_LOCUS(location), target);
 }
 
 void adopt_kernel_function(tree decl) {

@@ -157,8 +157,9 @@ bool leaper::emit() {
     pending.stake = next->plan.outcome.choice.stake;
     pending.line = position_of(location_of(root)).line;
     report(*next, pending);
-    pending.call.kernels =
-        emit_leap(root, next->counter, next->plan, context.options->count_versions);
+    pending.calls.push_back(
+        {0, emit_leap(next->nest, next->counter, next->plan, context.options->count_versions),
+         next->nest.target.needs != 0});
     context.pending->push_back(pending);
   }
   return !chosen.empty();

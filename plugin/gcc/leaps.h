@@ -16,8 +16,8 @@ struct turn_counter {
 
 // resume.cc
 turn_counter find_turn_counter(class loop *loop);
-// Let LOOP and PLAN's leaps take turns.  Returns the functions that it calls.
-std::vector<unsigned> emit_leap(class loop *loop, const turn_counter &counter,
+// Let NEST and PLAN's leaps take turns.  Returns the functions that it calls.
+std::vector<unsigned> emit_leap(const lifted_nest &nest, const turn_counter &counter,
                                 const lo_leap_plan &plan, bool count_versions);
 
 // leaps.cc

@@ -6,6 +6,9 @@
 namespace loopopt {
 namespace {
 
+// Over the first version of a nest, for a wider one to be built too.
+constexpr double LEAST_SECOND_GAIN = 1.1;
+
 struct nest_deleter {
   void operator()(lifted_nest *nest) const {
     lo_arena_release(&nest->arena);
@@ -46,6 +49,7 @@ bool gains_over_switch(const lifted_nest &nest, double gain) {
 struct planned_nest {
   owned_nest nest;
   lo_outcome outcome;
+  std::unique_ptr<planned_nest> wider; // a second version, which is tried first
 };
 
 class restructurer {
@@ -59,28 +63,12 @@ public:
     function *fn = context.fn;
     if (option && !context.reporting)
       return 0;
-    lasting = screen_for_restructuring(fn, policy.transforms);
-    obstacles = context.reporting ? screen_loops(fn) : lasting;
-    if (!context.reporting && !could_be_worthwhile())
+    if (number_of_loops(fn) <= 1)
       return 0;
-    directed = find_directed_loops(fn);
-    walk_loops(fn, [this](class loop *loop) { return !choose(loop); });
-    double saved = 0;
-    for (const planned_nest &next : chosen)
-      saved += shares.of(next.nest->loops[0]) * (1 - 1 / next.outcome.choice.gain);
-    bool worthwhile = shares.is_worth_saving(saved);
-    // A plan that comes to nothing leaves the loops inside to be tried, which lengthens the list.
-    std::vector<planned_nest> ready;
-    for (size_t i = 0; i < chosen.size(); i++) {
-      planned_nest next = std::move(chosen[i]);
-      class loop *root = next.nest->loops[0];
-      next.outcome.reason =
-          worthwhile || shares.is_judged_alone(root) ? prepare(next) : LO_REASON_MINOR_PART;
-      if (!conclude(next))
-        walk_loops(root, [this](class loop *loop) { return !choose(loop); });
-      else if (!next.outcome.reason)
-        ready.push_back(std::move(next));
-    }
+    std::vector<kernel_target> targets = kernel_targets(context.options->dispatch);
+    std::vector<planned_nest> ready = plan_all(targets.front());
+    if (targets.size() > 1)
+      plan_again(ready, targets.back());
     for (const planned_nest &next : ready)
       emit(next);
     if (!leaps.emit() && ready.empty())
@@ -100,6 +88,54 @@ private:
   std::vector<bool> directed;
   std::vector<planned_nest> chosen;
   leaper leaps;
+
+  // The nests that have code for TARGET.
+  std::vector<planned_nest> plan_all(kernel_target target) {
+    function *fn = context.fn;
+    target_scope scope(target);
+    lasting = screen_for_restructuring(fn, policy.transforms);
+    obstacles = context.reporting ? screen_loops(fn) : lasting;
+    if (!context.reporting && !could_be_worthwhile())
+      return {};
+    directed = find_directed_loops(fn);
+    walk_loops(fn, [this](class loop *loop) { return !choose(loop); });
+    double saved = 0;
+    for (const planned_nest &next : chosen)
+      saved += shares.of(next.nest->loops[0]) * (1 - 1 / next.outcome.choice.gain);
+    bool worthwhile = shares.is_worth_saving(saved);
+    // A plan that comes to nothing leaves the loops inside to be tried, which lengthens the list.
+    std::vector<planned_nest> ready;
+    for (size_t i = 0; i < chosen.size(); i++) {
+      planned_nest next = std::move(chosen[i]);
+      class loop *root = next.nest->loops[0];
+      next.outcome.reason =
+          worthwhile || shares.is_judged_alone(root) ? prepare(next) : LO_REASON_MINOR_PART;
+      if (!conclude(next))
+        walk_loops(root, [this](class loop *loop) { return !choose(loop); });
+      else if (!next.outcome.reason)
+        ready.push_back(std::move(next));
+    }
+    return ready;
+  }
+
+  // Give NESTS a second version for a wider TARGET, where that gains more.
+  void plan_again(std::vector<planned_nest> &nests, kernel_target target) {
+    target_scope scope(target);
+    for (planned_nest &first : nests) {
+      auto next = std::make_unique<planned_nest>();
+      lo_choice &choice = next->outcome.choice;
+      class loop *root = first.nest->loops[0];
+      next->nest = lift(root, context.reporting, policy.checked, policy.transforms, &choice.reason);
+      if (!next->nest)
+        continue;
+      choice = lo_choose_plan(next->nest->model, policy);
+      report_flaw(root, choice.flaw);
+      bool gains =
+          policy.ignore_cost || choice.gain >= LEAST_SECOND_GAIN * first.outcome.choice.gain;
+      if (!choice.reason && gains && !prepare(*next))
+        first.wider = std::move(next);
+    }
+  }
 
   bool could_be_worthwhile() const {
     double open = 0;
@@ -212,6 +248,12 @@ private:
       error_at(location_of(root), "loopopt: the validator rejected the plan for this loop");
   }
 
+  guarded_call emit_version(const planned_nest &version) const {
+    for (tree array : version.nest->local_arrays)
+      gimple_add_tmp_var(array);
+    return emit_nest(*version.nest, version.outcome.code, context.options->count_versions);
+  }
+
   void emit(const planned_nest &next) {
     const lifted_nest &nest = *next.nest;
     pending_nest pending = {};
@@ -223,10 +265,12 @@ private:
     for (basic_block block : nest.blocks)
       for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
         pending.locations.insert(get_pure_location(gimple_location(gsi_stmt(at))));
-    for (tree array : nest.local_arrays)
-      gimple_add_tmp_var(array);
     pending.reports = reports.replace(nest, next.outcome);
-    pending.call = emit_nest(nest, next.outcome.code, context.options->count_versions);
+    if (next.wider) {
+      reports.replace(*next.wider->nest, next.wider->outcome);
+      pending.calls.push_back(emit_version(*next.wider));
+    }
+    pending.calls.push_back(emit_version(next));
     context.pending->push_back(pending);
   }
 };

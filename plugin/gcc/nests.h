@@ -2,7 +2,7 @@
 #ifndef LOOPOPT_NESTS_H
 #define LOOPOPT_NESTS_H
 
-#include "passes.h"
+#include "dispatch.h"
 
 namespace loopopt {
 
@@ -18,6 +18,7 @@ struct lifted_nest {
   class loop *loops[LO_MAX_LOOPS];
   std::vector<basic_block> blocks;
   const lo_nest *model;
+  kernel_target target;             // that it was copied for
   int switch_targets;               // of its largest switch on a value that changes, or 0
   std::vector<tree> local_arrays;   // variables that the function must have if the nest is emitted
   std::vector<tree> errno_suspects; // pointers that must not lead to errno
@@ -78,7 +79,7 @@ bool find_errno_suspects(const class loop *root, const std::vector<tree> &refere
                          std::vector<tree> &suspects);
 tree test_apart_from_errno(const builder &b, const std::vector<tree> &suspects);
 
-// target.cc
+// target.cc.  These answer for the innermost target_scope, if there is one.
 lo_target describe_target();
 // Whether one instruction selects between the lanes of two vectors.
 bool has_blends();

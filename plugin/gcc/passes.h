@@ -15,11 +15,12 @@ namespace loopopt {
 struct guarded_call {
   unsigned marker;
   std::vector<unsigned> kernels;
+  bool tests_processor;
 };
 
 // A new nest that waits to see what GCC's vectorizer makes of its original.
 struct pending_nest {
-  guarded_call call;
+  std::vector<guarded_call> calls; // of its versions
   lo_stake stake;
   int line;
   std::vector<lo_watched_loop> loops; // of the original; only the innermost have a place

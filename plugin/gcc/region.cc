@@ -263,6 +263,7 @@ void copier::copy_blocks() {
 
 const lo_region *copy_region(lifted_nest &nest, class loop *root, bool described,
                              unsigned transforms, lo_reason *reason) {
+  nest.target = target_scope::innermost ? target_scope::innermost->target : kernel_target{};
   return copier(nest, root, described).run(transforms, reason);
 }
 

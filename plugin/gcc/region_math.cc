@@ -36,9 +36,9 @@ bool gives_integer(math function) {
 }
 
 // GCC rounds in one instruction, if the target can, and no formula is as fast as that.
-bool has_scalar_instruction(gcall *call) {
+bool has_scalar_instruction(const lo_target &target, gcall *call) {
   internal_fn function = internal_function_of(call);
-  return function != IFN_LAST && has_blends() &&
+  return function != IFN_LAST && target.original_isa != LO_ISA_SSE2 &&
          direct_internal_fn_supported_p(function, TREE_TYPE(gimple_call_lhs(call)),
                                         OPTIMIZE_FOR_SPEED);
 }
@@ -259,7 +259,7 @@ bool can_inline_call(gcall *call) {
     return gimple_vdef(call) ? has_glibc() : function == math::lround;
   lo_target target = describe_target();
   return !has_vector_call(target, call) && !has_simd_clone(target, call) &&
-         !has_scalar_instruction(call) && !continues_extremum(call);
+         !has_scalar_instruction(target, call) && !continues_extremum(call);
 }
 
 // The result, or -1 if CALL is to stay as it is.

@@ -34,10 +34,10 @@ struct way_round {
 
 class resumer {
 public:
-  resumer(class loop *loop, const turn_counter &counter, const lo_leap_plan &plan,
+  resumer(const lifted_nest &nest, const turn_counter &counter, const lo_leap_plan &plan,
           bool count_versions)
-      : loop(loop), counter(counter), plan(plan), count_versions(count_versions),
-        place(location_of(loop)) {
+      : loop(nest.loops[0]), target(nest.target), counter(counter), plan(plan),
+        count_versions(count_versions), place(location_of(loop)) {
     for (auto at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at);
          gsi_next_nonvirtual_phi(&at))
       phis.push_back(at.phi());
@@ -65,6 +65,7 @@ public:
 
 private:
   class loop *loop;
+  kernel_target target;
   const turn_counter &counter;
   const lo_leap_plan &plan;
   bool count_versions;
@@ -135,7 +136,7 @@ private:
   }
 
   std::vector<tree> run_code(const lo_code &code, builder &b, basic_block failed) {
-    guarded_code made = emit_guarded(code, b, failed, true);
+    guarded_code made = emit_guarded(code, target, b, failed, true);
     kernels.push_back(made.kernel);
     return made.outputs;
   }
@@ -246,10 +247,10 @@ turn_counter find_turn_counter(class loop *loop) {
   return found;
 }
 
-std::vector<unsigned> emit_leap(class loop *loop, const turn_counter &counter,
+std::vector<unsigned> emit_leap(const lifted_nest &nest, const turn_counter &counter,
                                 const lo_leap_plan &plan, bool count_versions) {
   free_dominance_info(CDI_DOMINATORS);
-  return resumer(loop, counter, plan, count_versions).run();
+  return resumer(nest, counter, plan, count_versions).run();
 }
 
 } // namespace loopopt

@@ -2,6 +2,7 @@
 // that GCC would leave some loop of the original scalar.  Where it has not, and too little of the
 // gain is left, the test and the call are removed, and the function is as it would have been.
 #include "compat.h"
+#include "dispatch.h"
 #include "loop_reports.h"
 #include "unit.h"
 
@@ -60,12 +61,18 @@ unsigned settle_nests(pass_context &context, const loop_fates &fates) {
   std::set<location_t> replaced;
   for (const pending_nest &nest : *context.pending) {
     std::vector<tree> kernels;
-    for (unsigned kernel : nest.call.kernels)
-      if (auto call = calls.find(kernel); call != calls.end())
-        kernels.push_back(gimple_call_fndecl(call->second));
+    bool tests_processor = false;
+    for (const guarded_call &version : nest.calls) {
+      tests_processor |= version.tests_processor;
+      for (unsigned kernel : version.kernels)
+        if (auto call = calls.find(kernel); call != calls.end())
+          kernels.push_back(gimple_call_fndecl(call->second));
+    }
     bool keep = !kernels.empty() && still_gains(nest, fates);
     if (keep) {
       std::for_each(kernels.begin(), kernels.end(), adopt_kernel_function);
+      if (tests_processor)
+        define_processor_test();
       context.report->stats.restructured++;
       replaced.insert(nest.locations.begin(), nest.locations.end());
     } else {
@@ -74,8 +81,9 @@ unsigned settle_nests(pass_context &context, const loop_fates &fates) {
     if (context.trace)
       fprintf(context.trace, "loopopt: nest at line %d: %s\n", nest.line,
               keep ? "kept" : "dropped for what GCC made of it");
-    for (auto [at, end] = calls.equal_range(nest.call.marker); at != end; ++at)
-      decide(at->second, keep);
+    for (const guarded_call &version : nest.calls)
+      for (auto [at, end] = calls.equal_range(version.marker); at != end; ++at)
+        decide(at->second, keep);
   }
   silence_accesses(context.fn, replaced);
   return TODO_cleanup_cfg;

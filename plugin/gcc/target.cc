@@ -104,10 +104,28 @@ bool has_slow_masks() {
   return false;
 }
 
+int count_vector_registers() {
+#ifdef TARGET_AVX512VL
+  return !TARGET_64BIT ? 8 : TARGET_AVX512VL ? 32 : 16;
+#else
+  return 32;
+#endif
+}
+
+constexpr int KIB = 1024;
+
+// On Intel's processors, -march=native gives the size of the third cache as that of the second.
+int second_cache_bytes(lo_isa isa) {
+  enum { LARGEST_KIB = 2048, CLIENT_KIB = 256, SERVER_KIB = 1024 };
+  return KIB * (param_l2_cache_size <= LARGEST_KIB ? param_l2_cache_size
+                : isa == LO_ISA_AVX512             ? SERVER_KIB
+                                                   : CLIENT_KIB);
+}
+
 } // namespace
 
 lo_target describe_target() {
-  enum { KIB = 1024, REGISTERS = 16 };
+
   lo_target target = {};
   target.isa = find_isa();
   // Where the preferred vectors have no fixed length, as with SVE, there are the narrowest ones
@@ -123,9 +141,9 @@ lo_target describe_target() {
   for (int bytes = LO_LEAST_VECTOR_BYTES; bytes <= target.vector_bytes && mixes_types(bytes);
        bytes *= 2)
     target.mixed_vector_bytes = bytes;
-  target.vector_registers = REGISTERS;
+  target.vector_registers = count_vector_registers();
   target.l1_bytes = param_l1_cache_size * KIB;
-  target.l2_bytes = param_l2_cache_size * KIB;
+  target.l2_bytes = second_cache_bytes(target.isa);
   target.line_bytes = std::max(param_l1_cache_line_size, 32);
   target.alias_checks = param_vect_max_version_for_alias_checks;
   target.may_reassociate = flag_associative_math;
@@ -134,6 +152,10 @@ lo_target describe_target() {
   target.slow_masks = has_slow_masks();
   target.cheap_cost_model =
       !flag_tree_loop_vectorize || flag_vect_cost_model <= VECT_COST_MODEL_CHEAP;
+  const target_scope *scope = target_scope::innermost;
+  target.dispatched = scope && scope->target.needs;
+  target.original_isa = scope ? scope->original.isa : target.isa;
+  target.original_vector_bytes = scope ? scope->original.vector_bytes : target.vector_bytes;
   return target;
 }
 

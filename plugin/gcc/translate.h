@@ -102,7 +102,8 @@ struct kernel_function {
     return !may_decline && !output_types.empty();
   }
 };
-kernel_function make_kernel_function(const lo_code &code, location_t location);
+kernel_function make_kernel_function(const lo_code &code, location_t location,
+                                     kernel_target target);
 
 } // namespace loopopt
 

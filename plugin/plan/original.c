@@ -126,7 +126,26 @@ static bool forwards_stores(const lo_planner *p, const lo_plan *kernel) {
   return true;
 }
 
+/* P, with the vectors that the original may use. */
+static const lo_planner *undispatched(const lo_planner *p) {
+  if (!p->nest->region->target.dispatched)
+    return p;
+  lo_region *region = LO_NEW(p->arena, lo_region, 1);
+  lo_nest *nest = LO_NEW(p->arena, lo_nest, 1);
+  lo_planner *own = LO_NEW(p->arena, lo_planner, 1);
+  *region = *p->nest->region;
+  *nest = *p->nest;
+  *own = *p;
+  region->target.isa = region->target.original_isa;
+  region->target.vector_bytes = region->target.mixed_vector_bytes =
+      region->target.original_vector_bytes;
+  nest->region = region;
+  own->nest = nest;
+  return own;
+}
+
 lo_original lo_price_original(const lo_planner *p) {
+  p = undispatched(p);
   const lo_nest *nest = p->nest;
   lo_original original = {.nest = nest};
   for (int loop = 0; loop < nest->loop_count; loop++) {
