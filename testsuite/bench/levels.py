@@ -5,7 +5,8 @@ from typing import Iterable
 
 from .contenders import Contender, run
 
-TARGETS = {"sse2": (), "avx2": ("-march=x86-64-v3",),
+# The plugin builds AVX2 kernels for a generic target, unless AVX is ruled out.
+TARGETS = {"generic": (), "sse2": ("-mno-avx",), "avx2": ("-march=x86-64-v3",),
            "avx512": ("-march=x86-64-v4", "-mprefer-vector-width=512")}
 USUAL = {"O3": ("-O3", "-march=x86-64-v3", "-ffp-contract=off"), "O2": ("-O2",)}
 SWEPT = {f"{level}-{target}": (f"-{level}", *flags, *["-ffp-contract=off"] * (level != "Ofast"))

@@ -49,8 +49,9 @@ def runnable_levels(compiler: str) -> list[list[str]]:
     macros = subprocess.run([compiler, "-march=native", "-dM", "-E", "-xc", os.devnull],
                             capture_output=True, text=True, check=False).stdout
     levels = [("-O3 -march=x86-64-v3", "__AVX2__"), ("-O2", ""), ("-O3", ""),
-              ("-O2 -march=x86-64-v3", "__AVX2__"), ("-O2 -march=x86-64-v2", "__SSE4_2__"),
-              ("-O2 -march=x86-64-v4", "__AVX512VL__")]
+              ("-O2 -march=x86-64-v3", "__AVX2__"), ("-O2 +no-dispatch", "__SSE2__"),
+              ("-O2 -march=x86-64-v2 +no-dispatch", "__SSE4_2__"),
+              ("-O2 +dispatch=avx2,avx512", "__SSE2__"), ("-O2 -march=x86-64-v4", "__AVX512VL__")]
     return [flags.split() for flags, needed in levels if needed in macros]
 
 

@@ -1,6 +1,6 @@
 .PHONY: check check-compilers interpret
 PACKAGES += jq
-PACKAGES_check += gfortran
+PACKAGES_check += gfortran qemu-user
 JOBS ?= $(shell nproc)
 
 # Unit tests link with the core under sanitizers.  They are built only if TESTS may select them.

@@ -2,7 +2,7 @@
 /* { dg-options "-O2 -march=x86-64 -fPIC -fstack-protector-all" } */
 /* { dg-option-sets "" "-ffunction-sections" } */
 /* { dg-stats * restructured 6 } */
-/* { dg-scan-not *.s {\.(globl|weak)\s+\S*loopopt|loopopt\.\d+@PLT} } */
+/* { dg-scan-not *.s {\.(globl|weak)\s+\S+\.loopopt|loopopt\.\d+@PLT} } */
 #include "columns.h"
 
 /* Each pattern goes from a label, or a section, no further than the end of that function. */

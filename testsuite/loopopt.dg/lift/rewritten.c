@@ -1,6 +1,6 @@
 /* Nests that GCC's earlier passes have put into other words. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
 #include "../trial.h"
 
 /* Whether the inner loop runs is asked as n > 1. */

@@ -1,6 +1,6 @@
 /* A short inner loop is joined with its parent. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions"  "+no-flatten" "-O2 -march=x86-64" } */
+/* { dg-option-sets "+count-versions"  "+no-flatten" "-O2 -march=x86-64 +no-dispatch" } */
 /* { dg-if +no-flatten dg-json {all(.functions[].loops[].applied[]?; . != "flatten")} } */
 #include "../trial.h"
 

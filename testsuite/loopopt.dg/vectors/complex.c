@@ -2,7 +2,7 @@
    does the other's operation as well. */
 /* { dg-do run } */
 /* { dg-additional-options "-ffp-contract=off -fdump-tree-optimized" } */
-/* { dg-option-sets "" "-O2" "-march=x86-64" } */
+/* { dg-option-sets "" "-O2" "-march=x86-64 +no-dispatch" } */
 /* { dg-scan-not *.optimized {FMADDSUB|FMSUBADD} } */
 #include <fenv.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* A lane whose condition is false raises no exception and touches no memory.  Each such lane holds
    operands that would, and the second half of each array lies in a page that may not be used. */
 /* { dg-do run } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-restructure-heuristics" "+no-restructure-heuristics" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" "+no-restructure-heuristics" } */
 /* GCC's own vectorizer compares in every lane, so it is kept from these loops. */
 /* { dg-additional-options "-fno-math-errno -fvect-cost-model=very-cheap" } */
 #define _GNU_SOURCE

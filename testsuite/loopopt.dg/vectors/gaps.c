@@ -1,6 +1,6 @@
 /* Walks that leave gaps between the elements that they use, forwards and backwards. */
 /* { dg-do compare } */
-/* { dg-options "-O3 -march=x86-64" } */
+/* { dg-options "-O3 -march=x86-64 +no-dispatch" } */
 /* { dg-option-sets "" "+no-restructure-heuristics" "-march=x86-64-v3 +no-restructure-heuristics" } */
 /* { dg-if +no-* dg-json {[.functions[] | select(.name != "main") | .loops[0].applied | index("widen")] | length == 6 and all} } */
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* An address that is computed from data, but moves by one element with the vector loop, is that of a
    whole vector. */
 /* { dg-do compare } */
-/* { dg-option-sets "+no-restructure-heuristics" "-O2 -march=x86-64 +no-restructure-heuristics" } */
+/* { dg-option-sets "+no-restructure-heuristics" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
 #include "../trial.h"
 
 #define ROWS(name, type, subscript)                                                  \

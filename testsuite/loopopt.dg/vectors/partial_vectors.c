@@ -2,7 +2,7 @@
    their loads would pass the end of an array.  Each array ends at an unmapped page. */
 /* { dg-do compare } */
 /* { dg-options "-O2 --param=vect-partial-vector-usage=1 +no-restructure-heuristics" } */
-/* { dg-option-sets "-march=x86-64" "-march=x86-64-v3" } */
+/* { dg-option-sets "-march=x86-64 +no-dispatch" "-march=x86-64-v3" } */
 /* { dg-if avx512vl dg-option-sets "-march=x86-64-v4" } */
 /* { dg-if {avx512vl gcc>=13} dg-option-sets "-march=x86-64-v4 -mtune=znver4" } */
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* isless, isfinite and their kin raise nothing on a NaN, but GCC's vector forms of them do. */
 /* { dg-do run } */
-/* { dg-option-sets "" "-O2 -march=x86-64" "+no-restructure-heuristics" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch" "+no-restructure-heuristics" } */
 /* { dg-additional-options "-lm" } */
 #include <fenv.h>
 #include <math.h>

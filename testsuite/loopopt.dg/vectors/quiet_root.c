@@ -1,7 +1,7 @@
 /* GCC puts the jammed tests for a negative root in one vector.  A NaN must pass them quietly. */
 /* { dg-do run } */
 /* { dg-additional-options "-ffp-contract=off" } */
-/* { dg-option-sets "" "-march=x86-64" } */
+/* { dg-option-sets "" "-march=x86-64 +no-dispatch" } */
 #include <fenv.h>
 #include <math.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Jamming makes neighbours that move by a run-time stride.  No row past the last is read for them. */
 /* { dg-do run } */
-/* { dg-option-sets "-march=x86-64" "+no-restructure-heuristics" } */
+/* { dg-option-sets "-march=x86-64 +no-dispatch" "+no-restructure-heuristics" } */
 /* { dg-stats * restructured >=1 } */
 #include <stdlib.h>
 #include <sys/mman.h>

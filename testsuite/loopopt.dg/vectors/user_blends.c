@@ -1,7 +1,7 @@
 /* The user's own blends of a sum and a difference, in a function with a new nest. */
 /* { dg-require gcc>=12 } */
 /* { dg-additional-options "-Wno-clobbered" } */
-/* { dg-option-sets "-march=x86-64" "-m32 -march=x86-64 -mfpmath=sse" } */
+/* { dg-option-sets "-march=x86-64 +no-dispatch" "-m32 -march=x86-64 +no-dispatch -mfpmath=sse" } */
 /* { dg-stats * restructured 2 } */
 typedef float floats __attribute__((vector_size(16)));
 typedef long double padded __attribute__((vector_size(2 * sizeof(long double))));

@@ -1,7 +1,7 @@
 /* A function's vector version may give other results than the scalar one.  If GCC turns out to call
    it, the new nest, which would not, is dropped. */
 /* { dg-do compare } */
-/* { dg-options "-march=x86-64 +no-restructure-heuristics" } */
+/* { dg-options "-march=x86-64 +no-dispatch +no-restructure-heuristics" } */
 /* { dg-option-sets "-O2 -mavx2" -O3 } */
 /* { dg-scan *.s {call\s+_ZGVbN4v_rough} } */
 /* { dg-if gcc>=15 dg-additional-options "-mprefer-vector-width=128" } */
