@@ -7,7 +7,7 @@ namespace loopopt {
 namespace {
 
 // Over the first version of a nest, for a wider one to be built too.
-constexpr double LEAST_SECOND_GAIN = 1.1;
+constexpr double LEAST_SECOND_GAIN = 1.02;
 
 struct nest_deleter {
   void operator()(lifted_nest *nest) const {

@@ -11,6 +11,7 @@
 #ifdef CHOSEN
 __attribute__((target("sse4.2")))
 #endif
-void scan(int n, int m, float *a) {
+void
+scan(int n, int m, float *a) {
   SUM_COLUMNS;
 }
