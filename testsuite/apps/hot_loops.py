@@ -82,7 +82,7 @@ def listed(data: Path, reports: Path, tree: Path) -> list[tuple[str, int, float]
     printed = run([sys.executable, VIEWER, reports, "--perf", data, "--root", tree,
                    "--system-headers", "--top", str(FIRST)])
     return [(os.path.realpath(tree / file), int(line), float(share) / 100) for file, line, share
-            in re.findall(r"^(\S+):(\d+): in .*?([\d.]+)% of the samples$", printed, re.MULTILINE)]
+            in re.findall(r"^(\S+):(\d+): in .*?([\d.]+)% of the samples", printed, re.MULTILINE)]
 
 
 def check(app: App, options: argparse.Namespace, pool: Executor) -> bool:

@@ -127,6 +127,13 @@ class After(test_viewer.Case):
              "        // set 'q' (line 5)",
              "    }"])
 
+    def test_labels_go_and_a_variable_that_is_set_early_is_not_quoted(self):
+        self.assertEqual(self.after(
+            "k.f", "      DO 20 I = 1, N\n      DO 20 J = 1, N\n      A(L) = 0\n      L = L + 1\n"
+                   "   20 CONTINUE\n",
+            ["for each step of the loop at line 2", "  set 'l' (line 4)", "  store to 'a' (line 3)"]
+        ), ["DO J = 1, N", "    ! set 'l' (line 4)", "  A(L) = 0  ! line 3", "end do"])
+
     def test_a_triangle_that_was_turned_over_loses_its_headers(self):
         text = "do i = 1, n\n  do j = 1, i\n    a(i, j) = 0\n  end do\nend do\n"
         for outer, inner, headers in (("i", "j", ["do i = 1, n", "  do j = 1, i"]),

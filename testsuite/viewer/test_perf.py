@@ -116,6 +116,26 @@ class Perf(test_viewer.Case):
         self.assertLess(in_vectors(said), 20)
         self.assertIn("of its samples are in the original loop", said)
 
+    def test_the_copy_that_runs_is_the_one_explained(self):
+        (self.top / "é k.c").write_text("""float a[4096];
+static inline void fill(float *to, int n, int step) {
+  for (int i = step; i < n; i++)
+    to[i] = to[i - step] / 3 + 1;
+}
+__attribute__((noipa)) void vector(int n) { fill(a, n, 0); }
+__attribute__((noipa)) void scalar(int n) { fill(a, n, 1); }
+int main(int count, char **words) {
+  for (int i = 0; i < (words[1][0] == 'v' ? 100000 : 5000); i++)
+    (words[1][0] == 'v' ? vector : scalar)(4096);
+}
+""")
+        self.build("-g", "-O3")
+        for choice, verdict in ("v", "vectorized"), ("s", "not vectorized"):
+            self.record(choice)
+            said = self.assert_first("é k.c:3")
+            self.assertRegex(said, f"k.c:3: .*\n    {verdict}")
+            self.assertNotIn("copies", said)
+
     def test_a_binary_that_is_stale_missing_or_without_lines_is_named(self):
         self.build()
         self.record("c")

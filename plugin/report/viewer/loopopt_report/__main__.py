@@ -83,6 +83,8 @@ def run(options: argparse.Namespace) -> int:
         elif baseline.loops and not comparison.paired:
             doubt = "the two builds have no loop in common"
     else:
+        for loop in build.loops:
+            loop.explain_hot_copies()
         top = 0 if options.html or options.sarif else options.top
         lines = summary.render(build, sources, top)
     if options.html:

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 # How much of a loop is vectorized.  One that GCC replaced, by memset say, leaves nothing to do.
 LEVEL = {"no": 0, "partly": 1, "yes": 2, "unknown": 2}
+HOT_LOOP = 0.005  # of all samples; fewer say too little about which copies run
+HOT_COPY = 0.05  # of a loop's samples
 TESTABLE = "may-alias"  # the doubt that the run-time test of a restructured loop settles
 STATUS_WORDS = {
     "no": "not vectorized",
@@ -175,11 +177,17 @@ class Copy:
 @dataclass(eq=False)
 class Loop:
     copies: list[Copy]
+    hot: list[Copy] = field(default_factory=list)  # if any, the only ones that are explained
+
+    def explain_hot_copies(self) -> None:
+        """To be called before the loop is described."""
+        if self.share >= HOT_LOOP:
+            self.hot = [copy for copy in self.copies if copy.share >= HOT_COPY * self.share]
 
     @cached_property
     def shown(self) -> Copy:
         """The copy that most needs attention."""
-        return min(self.copies,
+        return min(self.hot or self.copies,
                    key=lambda copy: (LEVEL[copy.vectorized], -copy.share, -copy.weight))
 
     @property
@@ -196,8 +204,9 @@ class Loop:
 
     @cached_property
     def status(self) -> str:
-        outcomes = {copy.vectorized for copy in self.copies} - {"unknown"} or {"unknown"}
-        if not any(copy.innermost for copy in self.copies):
+        copies = self.hot or self.copies
+        outcomes = {copy.vectorized for copy in copies} - {"unknown"} or {"unknown"}
+        if not any(copy.innermost for copy in copies):
             return "outer"
         return outcomes.pop() if len(outcomes) == 1 else "partly"
 

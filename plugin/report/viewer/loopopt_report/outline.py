@@ -13,8 +13,10 @@ from .model import Copy
 from .source import Sources
 from .syntax import is_fortran
 
-BLOCKS = re.compile(r"for each block of \d+ values of (\w+)")
-LOOP = re.compile(r"for each (\w+)((?:, \d+ at a time)?(?:, in vectors)?)")
+NAME = r"(\w+|\w+ \(line \d+\)|step of the loop at line \d+)"
+BLOCKS = re.compile(rf"for each block of \d+ values of {NAME}")
+FORTRAN_LABEL = re.compile(r"^(?:\d+ )?(do) ?\d+ ?,? ?", re.IGNORECASE)
+LOOP = re.compile(rf"for each {NAME}((?:, \d+ at a time)?(?:, in vectors)?)")
 STATEMENT = re.compile(r"(store to|set|compute) .*\(line (\d+)\)")
 INDENT = "  "
 
@@ -36,12 +38,20 @@ class Outline:
             (counters - {loop.index}) & set(re.findall(r"\w+", sources.header(loop)))
             for loop in self.loops)
 
-    def header(self, counter: str, around: list[str]) -> str:
+    def named(self, name: str) -> list[Copy]:
+        line = re.search(r"line (\d+)", name)
+        return [loop for loop in self.loops
+                if (loop.position.line == int(line[1]) if line else loop.index == name)]
+
+    def header(self, name: str, around: list[str]) -> str:
         """The source's own, unless the range may have become another."""
-        headers = {self.sources.header(loop) for loop in self.loops if loop.index == counter and (
-            self.rectangular or around == [outer.index for outer in loop.ancestors()
-                                           if outer in self.loops][::-1])}
-        return headers.pop() if len(headers) == 1 else ""
+        headers = set()
+        for loop in self.named(name):
+            outer = [each for each in loop.ancestors() if each in self.loops][::-1]
+            in_place = len(outer) == len(around) and all(
+                each in self.named(other) for each, other in zip(outer, around))
+            headers.add(self.sources.header(loop) if self.rectangular or in_place else "")
+        return FORTRAN_LABEL.sub(r"\1 ", headers.pop()) if len(headers) == 1 else ""
 
     def pseudo_loop(self, words: str) -> str:
         return f"do {words}" if self.fortran else f"for ({words})"
@@ -50,15 +60,17 @@ class Outline:
         if not (match := LOOP.fullmatch(text)):
             words, _, remark = text.removeprefix("for ").partition(", ")
             return self.pseudo_loop(words), remark
-        counter, remark = match[1], match[2].removeprefix(", ")
-        if any((blocks := BLOCKS.fullmatch(outer)) and blocks[1] == counter for outer in enclosing):
-            return self.pseudo_loop(f"each {counter} of the block"), remark
+        name, remark = match[1], match[2].removeprefix(", ")
+        if any((blocks := BLOCKS.fullmatch(outer)) and blocks[1] == name for outer in enclosing):
+            return self.pseudo_loop(f"each {name} of the block"), remark
         around = [outer[1] if outer else "" for outer in map(LOOP.fullmatch, enclosing)]
-        return self.header(counter, around) or self.pseudo_loop(f"each {counter}"), remark
+        return self.header(name, around) or self.pseudo_loop(f"each {name}"), remark
 
-    def statement(self, text: str) -> tuple[str, str]:
-        """Nothing is quoted from a line that holds more than the statement."""
-        if match := STATEMENT.fullmatch(text):
+    def statement(self, text: str, following: str) -> tuple[str, str]:
+        """Nothing is quoted from a line that holds more than the statement.  Nor is a variable
+        that is set ahead of its place, since what follows may use its old value."""
+        match, later = STATEMENT.fullmatch(text), STATEMENT.fullmatch(following)
+        if match and not (match[1] == "set" and later and int(later[2]) < int(match[2])):
             number = int(match[2])
             files = {at.file for loop in self.loops for positions in loop.statements.values()
                      for at in positions if at.line == number} or {self.root.position.file}
@@ -69,12 +81,13 @@ class Outline:
     def rows(self) -> list[Row]:
         rows: list[Row] = []
         enclosing: list[str] = []
-        for line in self.root.after:
+        for line, following in zip(self.root.after, [*self.root.after[1:], ""]):
             text = line.lstrip(" ")
             depth = (len(line) - len(text)) // len(INDENT)
             del enclosing[depth:]
             is_loop = text.startswith("for each ")
-            code, remark = self.loop(text, enclosing) if is_loop else self.statement(text)
+            code, remark = (self.loop(text, enclosing) if is_loop
+                            else self.statement(text, following.lstrip(" ")))
             row = Row(depth, code, remark, is_loop)
             enclosing.append(text)
             if is_loop or row not in rows[-1:]:

@@ -26,6 +26,7 @@ MAPPING = re.compile(r".*PERF_RECORD_MMAP2? .*?\[(\w+)\((\w+)\) @ (\w+).*?\]: \S
 SAMPLE = re.compile(r" *(\d+) +(\S+): +([0-9a-f]+) (.*?) \((.*)\)")
 SEGMENT = re.compile(r"^ +LOAD +(\w+) (\w+) \w+ (\w+)", re.MULTILINE)
 FUNCTION = re.compile(r"^ *\d+: (\w+) +\w+ FUNC .* \d+ (\S+)$", re.MULTILINE)
+NOT_A_PROGRAM = re.compile(r"^(?!/[^/])|\.ko(\.\w+)?$|\.map$")  # the kernel, or a JIT's code
 FRAME = re.compile(r"(.*):([1-9]\d*)(?: \(discriminator \d+\))?")
 
 Line = tuple[str, int]
@@ -133,7 +134,7 @@ def demangled(symbols: list[str]) -> list[str]:
 
 def read_binary(path: str, hits: Counter[Hit], total: int, build_id: str, data: Path) -> Binary:
     binary = Binary(path, [Sample(hit.symbol, [], hits[hit] / total) for hit in hits])
-    if not re.match("/[^/]", path) or path.endswith((".ko", ".map")):  # the kernel, or a JIT's code
+    if NOT_A_PROGRAM.search(path):
         return binary
     try:
         headers = "\n".join(output("readelf", "--wide", "--segments", "--notes", "--syms", path))

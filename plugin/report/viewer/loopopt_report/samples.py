@@ -91,7 +91,7 @@ class Joiner:
                 for copy in self.by_symbol.get(name, [])]
 
     def add_outside(self, sample: Sample) -> None:
-        known = sample.lines and sample.symbol != "[unknown]"
+        known = sample.symbol != "[unknown]"
         self.outside[sample.symbol if known else os.path.basename(self.binary.path)] += sample.share
 
     def add_kernel(self, symbol: str, samples: list[Sample]) -> None:

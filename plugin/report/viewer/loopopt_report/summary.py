@@ -30,7 +30,8 @@ def frequency(loop: Loop) -> str:
 def cost(loop: Loop, build: Build) -> str:
     if not build.profile:
         return frequency(loop)
-    return f"{percent(loop.share)} of the samples" if loop.share else "no samples"
+    own = " outside its inner loops" if loop.status == "outer" else ""
+    return (f"{percent(loop.share)} of the samples" if loop.share else "no samples") + own
 
 
 def kernel_words(kernel: Kernel) -> str:
