@@ -26,6 +26,7 @@ typedef struct lo_nest_loop {
   int64_t most_trips; /* if not 0, what another of those bounds limits it to */
   bool joined;        /* it also runs the iterations of its parent, which is left with one */
   int rolled;         /* if not 0, so many counts make one iteration of the source */
+  int skew;           /* its counter is ahead of the source's by this many times its parent's */
   bool wrap_assumed;  /* one of its subscripts is affine only because it is tested not to wrap */
 } lo_nest_loop;
 
@@ -177,6 +178,7 @@ typedef struct lo_nest {
   lo_statement *statements; /* in the order of the source */
   int statement_count;
   unsigned applied; /* the transformations that went into lifting it */
+  bool renumbered;  /* its loops are not those of the source, though its statements are */
   /* Where conditions or subscripts were taken apart: the nest with them left as they are, if that
      can be lifted.  It is closer to what the compiler sees. */
   const struct lo_nest *plain;

@@ -36,4 +36,24 @@ const lo_nest *lo_apply_rewrite(const lo_rewrite *rewrite, const lo_rewrite_inpu
    what it gains depends on sizes that the other rewrites are not priced at. */
 lo_nest *lo_flatten_loops(const lo_nest *nest);
 
+/* IN's nest with innermost loops skewed by SLACK more than lets their rows be jammed, or NULL.  It
+   is not in the table, since only the planner can follow it up. */
+lo_nest *lo_skew_loops(const lo_rewrite_input *in, int slack);
+
+/* The loops of a nest whose sweeps have been aligned.  One for each dimension of the grid follows.
+ */
+enum { LO_TIME_LOOP, LO_SWEEP_LOOP, LO_FIRST_GRID_LOOP, LO_MAX_GRID_RANK = 3 };
+
+typedef struct lo_time_steps {
+  const lo_nest *nest; /* NULL if there are none */
+  lo_statement_set sweeps[LO_MAX_STATEMENTS];
+  int sweep_count, rank;
+  int64_t slopes[LO_MAX_GRID_RANK];         /* by how much each step shifts a dimension */
+  const lo_poly *extents[LO_MAX_GRID_RANK]; /* of the largest sweep */
+} lo_time_steps;
+
+/* If NEST's outermost loop makes steps of a stencil, the nest in which no dependence runs backwards
+   in a dimension of the grid.  GRAPH holds all its dependences.  Nor is this in the table. */
+lo_time_steps lo_align_sweeps(const lo_nest *nest, lo_graph graph);
+
 #endif

@@ -94,6 +94,38 @@ static lo_contest plan_version(lo_planner *p, lo_version version, bool improvabl
   return lo_plan_rewrites(&flat, improvable);
 }
 
+static lo_choice plan_if_it_pays(lo_planner *p, lo_version version, const lo_original *original) {
+  const lo_nest *nest = version.nest;
+  lo_policy policy = p->policy;
+  bool improvable = original->sure != original->innermost;
+  lo_contest c = plan_version(p, version, improvable);
+  if (c.flaw)
+    return (lo_choice){.reason = LO_REASON_PLAN_REJECTED, .flaw = c.flaw};
+  lo_choice best = c.best;
+  if (!best.plan)
+    return (lo_choice){.reason = why_not(&c, p, improvable)};
+  best.applied |= best.nest->applied;
+  lo_sizes usual = lo_usual_sizes(p);
+  usual.exact |= version.short_loops;
+  best.stake = (lo_stake){.usual = lo_run_race(original, &best, &usual),
+                          .stay_scalar = loops_with_vector_calls(nest->region),
+                          .ignore_cost = policy.ignore_cost};
+  best.gain = lo_gain(&best.stake.usual, original->sure);
+  /* A plan that changes nothing gains from what was tested: a sum can stay in a register, say. */
+  if (needs_test(nest) || (!best.applied && best.gain >= LO_LEAST_GAIN))
+    best.applied |= LO_TRANSFORM_BIT(VERSION);
+  if (!best.applied || (best.applied & ~policy.transforms) ||
+      (!policy.ignore_cost && best.gain < LO_LEAST_GAIN))
+    return (lo_choice){.reason = why_not(&c, p, improvable), .gain = best.gain};
+  if (!policy.ignore_cost) {
+    double needed =
+        nest->applied & LO_TRANSFORM_BIT(UNIT_STRIDE) ? DOUBTFUL_VECTORS_GAIN : LO_LEAST_GAIN;
+    bool gains_anyway = lo_gain(&best.stake.usual, original->likely) >= needed;
+    lo_find_size_tests(p, original, gains_anyway ? original->likely : original->sure, &best);
+  }
+  return best;
+}
+
 lo_choice lo_choose_for_version(lo_version version, lo_policy policy) {
   const lo_nest *nest = version.nest;
   if (!lo_statements_in(nest, 0))
@@ -115,30 +147,6 @@ lo_choice lo_choose_for_version(lo_version version, lo_policy policy) {
   if (!policy.ignore_cost && inner_loops_know_more(nest, &original))
     return (lo_choice){.reason = LO_REASON_UNPROFITABLE};
 
-  lo_contest c = plan_version(&p, version, improvable);
-  if (c.flaw)
-    return (lo_choice){.reason = LO_REASON_PLAN_REJECTED, .flaw = c.flaw};
-  lo_choice best = c.best;
-  if (!best.plan)
-    return (lo_choice){.reason = why_not(&c, &p, improvable)};
-  best.applied |= best.nest->applied;
-  lo_sizes usual = lo_usual_sizes(&p);
-  usual.exact |= version.short_loops;
-  best.stake = (lo_stake){.usual = lo_run_race(&original, &best, &usual),
-                          .stay_scalar = stay_scalar,
-                          .ignore_cost = policy.ignore_cost};
-  best.gain = lo_gain(&best.stake.usual, original.sure);
-  /* A plan that changes nothing gains from what was tested: a sum can stay in a register, say. */
-  if (needs_test(nest) || (!best.applied && best.gain >= LO_LEAST_GAIN))
-    best.applied |= LO_TRANSFORM_BIT(VERSION);
-  if (!best.applied || (best.applied & ~policy.transforms) ||
-      (!policy.ignore_cost && best.gain < LO_LEAST_GAIN))
-    return (lo_choice){.reason = why_not(&c, &p, improvable), .gain = best.gain};
-  if (!policy.ignore_cost) {
-    double needed =
-        nest->applied & LO_TRANSFORM_BIT(UNIT_STRIDE) ? DOUBTFUL_VECTORS_GAIN : LO_LEAST_GAIN;
-    bool gains_anyway = lo_gain(&best.stake.usual, original.likely) >= needed;
-    lo_find_size_tests(&p, &original, gains_anyway ? original.likely : original.sure, &best);
-  }
-  return best;
+  lo_choice best = plan_if_it_pays(&p, version, &original);
+  return best.flaw || stay_scalar || version.flattened ? best : lo_add_time_tiles(&p, best);
 }

@@ -1,4 +1,4 @@
-/* What choose.c does for versions.c. */
+/* What choose.c does for versions.c, and what it asks of time_tiles.c. */
 #ifndef LOOPOPT_CHOOSE_H
 #define LOOPOPT_CHOOSE_H
 
@@ -12,5 +12,9 @@ typedef struct lo_version {
 } lo_version;
 
 lo_choice lo_choose_for_version(lo_version version, lo_policy policy);
+
+/* time_tiles.c.  USUAL is the choice so far for P's nest, and may have no plan.  Returns one that
+   works in tiles where the data is large, or else USUAL. */
+lo_choice lo_add_time_tiles(const lo_planner *p, lo_choice usual);
 
 #endif

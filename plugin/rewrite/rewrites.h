@@ -20,6 +20,20 @@ void lo_read_instead(lo_nest *nest, int s, int n, const lo_access *place);
 lo_access *lo_access_at(const lo_nest *nest, const lo_access *access, int loop,
                         const lo_poly *count);
 
+/* recount.c */
+
+typedef struct lo_recounting {
+  lo_arena *arena;
+  const lo_poly *counts[LO_MAX_LOOPS]; /* each old counter in the new ones; NULL if it stays */
+  lo_domain added;                     /* bounds that every domain gains */
+  lo_domain last[2];                   /* the latest domain, before and after */
+  bool failed;                         /* something overflowed */
+} lo_recounting;
+
+lo_domain lo_recounted_domain(lo_recounting *change, lo_domain domain);
+/* The subscripts of variables stay as they are: they only tell one iteration from another. */
+void lo_recount_statement(lo_recounting *change, lo_nest *nest, int s);
+
 /* extract.c */
 
 /* Whether node N of statement S reads a temporary: a variable that is fresh in each iteration of
