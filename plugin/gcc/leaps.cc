@@ -36,11 +36,14 @@ bool is_string_length(const lo_leap_plan &plan) {
          values[test.args[1]].op == LO_OP_CONSTANT && !values[test.args[1]].constant;
 }
 
-// The values that the core has added have no counterpart in GCC yet.
+// The values that the core has added have no counterpart in GCC yet.  Those that resume.cc will
+// supply get a stand-in each, since values with one handle count as the same.
 void complete_values(lo_region *region) {
   for (lo_value *v = region->values; v < region->values + region->value_count; v++) {
     if (v->op == LO_OP_CONSTANT && !v->handle)
       v->handle = build_int_cst(static_cast<tree>(v->type->handle), v->constant);
+    if (v->op == LO_OP_EXTERNAL && !v->handle)
+      v->handle = create_tmp_var_raw(static_cast<tree>(v->type->handle));
     for (tree_code code : {PLUS_EXPR, NOP_EXPR, BIT_NOT_EXPR, LT_EXPR})
       v->code = v->block >= 0 && !v->code && operation_of(code) == v->op ? code : v->code;
     if (v->code == PLUS_EXPR && v->type->kind == LO_TYPE_POINTER)
