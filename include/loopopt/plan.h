@@ -62,6 +62,7 @@ typedef struct lo_plan {
   int unroll;                  /* how many times as many lanes its first stage has */
   bool stalls;                 /* as a vector loop, it would wait for its own stores */
   bool masked;                 /* it is a vector loop that stores under a mask */
+  bool aligns;                 /* it runs in scalars until its last store is aligned */
   bool wavefront;              /* the copies of its one jam run as the lanes of vectors */
   int safe_lanes;              /* how many iterations may run in step */
   lo_statement_set reductions; /* in a vector loop: those that keep a partial result in each lane */

@@ -7,7 +7,8 @@
        while (i + 8 <= n) eight lanes;   if (i + 4 <= n) four lanes;   while (i < n) one;
 
    A place that does not move stays in a register through all of them. */
-#include "writer.h"
+#include "alignment.h"
+#include "wavefront.h"
 
 typedef struct stage {
   int lanes, vector_bytes; /* 0 for scalars */
@@ -225,9 +226,23 @@ static void emit_stages(loop *l, const lo_kernel_part *part) {
   const lo_plan *kernel = part->kernel;
   bool minor = kernel->jam_count && !part->unrolled;
   int trips = kernel->peeled || part->edge ? LO_FEW_TRIPS : minor ? LO_SOME_TRIPS : LO_MANY_TRIPS;
+  if (kernel->wavefront && part->unrolled && !part->edge) {
+    lo_emit_wavefront(&l->w, l->runs, l->next, l->last);
+    l->left = -1;
+    emit_stage(l, (stage){.trips = LO_SOME_TRIPS}, false);
+    return;
+  }
   if (!kernel->vector || part->edge) {
     emit_stage(l, (stage){.trips = trips}, true);
     return;
+  }
+  const lo_run *final = &l->runs[l->run_count - 1];
+  if (kernel->aligns && stores(final)) {
+    int last = l->last;
+    l->last = lo_last_unaligned(&l->w, final, l->next, last);
+    l->left = -1;
+    emit_stage(l, (stage){.trips = LO_FEW_TRIPS}, false);
+    l->last = last;
   }
   stage s = {kernel->lanes, kernel->vector_bytes, trips};
   if (kernel->unroll > 1 && !minor) {

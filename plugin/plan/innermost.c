@@ -6,6 +6,7 @@
          b[i] = b[i+1] - e[i];
        }                                  in one loop, the load would wait for the store */
 #include "cycles.h"
+#include "wavefront.h"
 
 #define COPY_SURCHARGE 0.01
 
@@ -134,6 +135,7 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
       order[kernel.statement_count++] = s;
   kernel.order = order;
   kernel.applied |= reordered ? LO_TRANSFORM_BIT(REORDER) : 0;
+  lo_plan_wavefront(p, &kernel);
   return lo_copy(p->arena, &kernel, 1, sizeof kernel);
 }
 

@@ -26,6 +26,7 @@ static void print_kernel(FILE *out, const lo_plan *kernel) {
             kernel->loop);
   for (int j = 0; j < kernel->jam_count; j++)
     fprintf(out, ", i%d jammed by %d", kernel->jams[j].loop, kernel->jams[j].factor);
+  fputs(kernel->wavefront ? " in lanes" : "", out);
   fputs(kernel->vector && kernel->selection ? ", selecting from" : ",", out);
   for (int i = 0; i < kernel->statement_count; i++)
     fprintf(out, " S%d%s", kernel->order[i], role_of(kernel, kernel->order[i]));

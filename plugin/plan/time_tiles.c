@@ -90,6 +90,15 @@ static bool is_border(const tiler *t, lo_statement_set statements) {
   return false;
 }
 
+static bool stores_consecutively(const tiler *t, const lo_plan *kernel) {
+  const lo_statement *last = &t->p.nest->statements[kernel->order[kernel->statement_count - 1]];
+  const lo_node *store = lo_statement_store(last);
+  int64_t stride = 0;
+  return store->access->reference && store->when < 0 &&
+         lo_has_constant_stride(t->p.nest, store->access, kernel->loop, &stride) &&
+         stride == store->type->size;
+}
+
 /* In a tile, jammed rows share loads, and fetch several rows from memory at once. */
 static lo_plan *plan_kernel(const tiler *t, lo_scope scope, bool tiled) {
   const lo_planner *p = &t->p;
@@ -103,6 +112,7 @@ static lo_plan *plan_kernel(const tiler *t, lo_scope scope, bool tiled) {
   }
   kernel.graph = lo_active(p, p->graph, unjammed);
   lo_plan *made = (lo_plan *)lo_make_kernel(p, scope, kernel, LO_PRICE_PLANNED); /* just made */
+  made->aligns = is_main && made->vector && !made->selection && stores_consecutively(t, made);
   return made;
 }
 

@@ -169,6 +169,9 @@ void lo_check_in_kernel(lo_validator *v, const lo_step *kernel, const lo_pair *p
     lo_suppose_advance(v->supposed, kernel->symbol, -LO_UNLIMITED, -1);
     lo_rule_out(v, saved, LO_FLAW_ORDER);
   }
+  /* The rows of a wavefront run in step, so neither a lower nor a higher one may be met. */
+  if (plan->wavefront && kernel->part.unrolled)
+    rule_out_directions(v, kernel, 1U << 0 | 1U << 2, 0, 0, LO_FLAW_LANES);
   if (!check_running_sum(v, kernel, pair)) {
     rule_out_directions(v, kernel, backward_directions(&kernel->part, pair, false), 0, 0,
                         LO_FLAW_ORDER);

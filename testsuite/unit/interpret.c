@@ -31,7 +31,8 @@ static const unsigned not_bred = LO_TRANSFORM_BIT(SPLIT_SUBSCRIPTS) |
                                  LO_TRANSFORM_BIT(UNIT_STRIDE) | LO_TRANSFORM_BIT(FLATTEN) |
                                  LO_TRANSFORM_BIT(SPLIT_WRAP) | LO_TRANSFORM_BIT(SEARCH) |
 
-                                 LO_TRANSFORM_BIT(INLINE_MATH) | LO_TRANSFORM_BIT(DIVERGE);
+                                 LO_TRANSFORM_BIT(INLINE_MATH) | LO_TRANSFORM_BIT(DIVERGE) |
+                                 LO_TRANSFORM_BIT(SKEW) | LO_TRANSFORM_BIT(TIME_TILE);
 
 typedef struct totals {
   int seeds, lifted, restructured, failed;
