@@ -328,6 +328,9 @@ tree translator::operation(const lo_instruction &instruction) {
     return choice_of_bits(*this, type, args);
   if (tree value = args[2] ? NULL_TREE : simplified(op, type, args[0], args[1]))
     return value;
+  // They are the same, and GCC 16's vectorizer crashes on the first.
+  if (op == FLOOR_DIV_EXPR && TYPE_UNSIGNED(TREE_TYPE(args[0])))
+    op = TRUNC_DIV_EXPR;
   if (!instruction.source && op == FLOOR_DIV_EXPR && integer_pow2p(args[1])) {
     op = RSHIFT_EXPR;
     args[1] = build_int_cst(integer_type_node, tree_log2(args[1]));
