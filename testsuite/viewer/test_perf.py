@@ -10,7 +10,8 @@ import unittest
 
 import test_viewer
 
-RECORD = ["perf", "record", "--quiet", "--event=cpu-clock:u", "--no-buildid-cache"]
+RECORD = ["perf", "record", "--quiet", "--event=cpu-clock:u", "--no-buildid-cache",
+          "--no-bpf-event"]
 HEADER = """static inline unsigned mix(unsigned x, unsigned by) {
   return x / by * 7919 + x % (by + 3) + 12345;
 }
@@ -69,7 +70,7 @@ class Perf(test_viewer.Case):
     def build(self, *words):
         subprocess.run([os.environ["CC"], "-O2", f"-fplugin={os.environ['LOOPOPT_PLUGIN']}",
                         "-fplugin-arg-loopopt-json=new/", "é k.c", "-o", "a (b)", *words],
-                       cwd=self.top, check=True)
+                       cwd=self.top, check=True, capture_output=True)
 
     def record(self, choice, *words):
         subprocess.run([*RECORD, *words, "./a (b)", choice], cwd=self.top, check=True)
