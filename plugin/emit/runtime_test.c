@@ -2,17 +2,15 @@
 
    First each parameter is checked against an interval.  That is a comparison each, so a nest that
    is too small to gain goes to the original at once.  The intervals are narrow enough that no
-   polynomial of the model can overflow, which is worked out here at compile time.  The other
+   polynomial of the model or the schedule can overflow (magnitude.c).  The other
    assumptions follow, then the loads that are made early, each once those before it have made it
    safe, and last the address ranges.  All but the test of the sizes goes with the new nest into its
    function, unless it is very little. */
-#include <math.h>
-
 #include "emitter.h"
+#include "magnitude.h"
 
 enum {
   PARAMETERS = LO_FIRST_SCRATCH - LO_FIRST_PARAMETER,
-  HEADROOM_BITS = 6,
   LEAST_LIMIT_BITS = 8,
   LIGHT_OPERATIONS = 20
 };
@@ -62,6 +60,7 @@ static void collect_polys(tester *t) {
       add_poly(t, node->op == LO_OP_TEST ? node->poly
                   : node->access         ? lo_access_column(nest, node->access)
                                          : NULL);
+      add_poly(t, node->access ? node->access->row : NULL);
     }
   }
   /* A quotient is made from earlier parameters. */
@@ -78,18 +77,6 @@ static void collect_polys(tester *t) {
   }
 }
 
-/* A bound on the size of POLY, and of every partial sum and product of it. */
-static double magnitude(const lo_poly *poly, const double *sizes) {
-  double sum = 0;
-  for (int i = 0; poly && i < poly->count; i++) {
-    double product = fabs((double)poly->terms[i].coefficient);
-    for (lo_monomial m = poly->terms[i].monomial; m; m >>= 8)
-      product *= sizes[m & 0xff];
-    sum += product;
-  }
-  return sum;
-}
-
 static void find_type_range(const tester *t, int p, int64_t *least, int64_t *most) {
   const lo_parameter *parameter = &t->nest->parameters[p];
   const lo_type *type = t->nest->region->index_type;
@@ -101,23 +88,15 @@ static void find_type_range(const tester *t, int p, int64_t *least, int64_t *mos
 }
 
 static bool fits(tester *t, int bits) {
-  double sizes[LO_SYMBOL_COUNT] = {0};
+  double sizes[PARAMETERS];
   int64_t limit = INT64_C(1) << bits;
   for (int p = 0; p < t->nest->parameter_count; p++) {
     find_type_range(t, p, &t->least[p], &t->most[p]);
     t->least[p] = t->least[p] < -limit ? -limit : t->least[p];
     t->most[p] = t->most[p] > limit ? limit : t->most[p];
-    sizes[LO_FIRST_PARAMETER + p] = (double)t->most[p] + 1;
+    sizes[p] = (double)t->most[p] + 1;
   }
-  for (int loop = 0; loop < t->nest->loop_count; loop++)
-    sizes[LO_COUNTER(loop)] = fmax(magnitude(t->nest->loops[loop].lower, sizes),
-                                   magnitude(t->nest->loops[loop].upper, sizes)) +
-                              1;
-  for (int i = 0; i < t->polys.count; i++)
-    if (magnitude(t->polys.items[i], sizes) >
-        ldexp(1, t->nest->region->index_type->bits - HEADROOM_BITS))
-      return false;
-  return true;
+  return lo_cannot_overflow(t->nest, t->e->schedule, t->polys, sizes);
 }
 
 static bool find_intervals(tester *t) {
