@@ -20,6 +20,9 @@ void lo_read_instead(lo_nest *nest, int s, int n, const lo_access *place);
 lo_access *lo_access_at(const lo_nest *nest, const lo_access *access, int loop,
                         const lo_poly *count);
 
+/* arms.c: in LOOP, wherever it applies. */
+void lo_join_arms(lo_nest *nest, int loop);
+
 /* recount.c */
 
 typedef struct lo_recounting {

@@ -89,6 +89,7 @@ static bool skew_loop(lo_nest *nest, int loop, int skew) {
   inner->upper = lo_poly_add(arena, inner->upper, lead);
   inner->domain = lo_recounted_domain(&change, inner->domain);
   inner->skew = skew;
+  lo_join_arms(nest, loop);
   LO_EACH (s, lo_statements_in(nest, loop)) {
     lo_recount_statement(&change, nest, s);
     choose_directly(nest, &nest->statements[s]);

@@ -19,10 +19,10 @@ enum { MAX_SLOPE = 16, MAX_SWEEPS = 12 };
 
 typedef struct sweep {
   lo_statement_set statements;
-  int loop;                         /* its innermost; the time loop if it has none */
-  const lo_poly *const *position;   /* the subscripts of its first store to memory */
-  int loops[LO_MAX_GRID_RANK];      /* that move each of them, or -1 */
-  int64_t shifts[LO_MAX_GRID_RANK]; /* of its position, in the first step */
+  int loop;                                  /* its innermost; the time loop if it has none */
+  const lo_poly *position[LO_MAX_GRID_RANK]; /* of its first store to memory */
+  int loops[LO_MAX_GRID_RANK];               /* that move each of them, or -1 */
+  int64_t shifts[LO_MAX_GRID_RANK];          /* of its position, in the first step */
 } sweep;
 
 typedef struct aligner {
@@ -44,6 +44,13 @@ static const lo_access *first_store(const lo_nest *nest, lo_statement_set statem
   return NULL;
 }
 
+/* Subscript D of ACCESS in elements, or NULL.  Those of rows behind pointers count bytes. */
+static const lo_poly *coordinate(const lo_nest *nest, const lo_access *access, int d) {
+  const lo_array *array = &nest->arrays[access->array];
+  int64_t unit = d == array->rank - 1 ? access->width : array->table ? array->table->type->size : 1;
+  return lo_poly_divide(nest->arena, access->subscripts[d], unit);
+}
+
 /* The loops of W must move its subscripts in their own order, each by one. */
 static bool find_position(aligner *a, sweep *w) {
   const lo_nest *nest = a->nest;
@@ -52,9 +59,11 @@ static bool find_position(aligner *a, sweep *w) {
   if (!rank || rank > LO_MAX_GRID_RANK || (a->rank && rank != a->rank))
     return false;
   a->rank = rank;
-  w->position = store->subscripts;
   lo_loop_set left = nest->loops[w->loop].around & ~LO_LOOP_BIT(LO_TIME_LOOP);
   for (int d = 0; d < rank; d++) {
+    w->position[d] = coordinate(nest, store, d);
+    if (!w->position[d])
+      return false;
     lo_loop_set moving = lo_poly_loops(w->position[d]);
     w->loops[d] = moving ? __builtin_ctz(moving) : -1;
     if (moving && (moving != (left & -left) || !lo_poly_is_affine(w->position[d]) ||
@@ -125,10 +134,11 @@ static bool find_reach(const aligner *a, const lo_dependence *dependence, int d,
   if (!from->reference)
     return true;
   if (from->array != to->array || nest->arrays[from->array].rank != a->rank || !from->subscripted ||
-      !to->subscripted || from->width != 1 || to->width != 1 ||
-      !lo_poly_gap(from->subscripts[d], a->sweeps[sweep_of(a, dependence->from)].position[d],
+      !to->subscripted || from->width != to->width ||
+      !lo_poly_gap(coordinate(nest, from, d), a->sweeps[sweep_of(a, dependence->from)].position[d],
                    &behind) ||
-      !lo_poly_gap(to->subscripts[d], a->sweeps[sweep_of(a, dependence->to)].position[d], &ahead))
+      !lo_poly_gap(coordinate(nest, to, d), a->sweeps[sweep_of(a, dependence->to)].position[d],
+                   &ahead))
     return false;
   return !__builtin_sub_overflow(ahead, behind, reach) && *reach >= -MAX_SLOPE &&
          *reach <= MAX_SLOPE;
