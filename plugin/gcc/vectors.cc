@@ -92,6 +92,41 @@ tree_code widening(tree from, tree to, bool upper_half) {
   return high ? VEC_UNPACK_HI_EXPR : VEC_UNPACK_LO_EXPR;
 }
 
+// The statement that made VECTOR from half of one with narrower integers, or null.
+gassign *unpacking_of(tree vector) {
+  for (;;) {
+    gassign *assign =
+        TREE_CODE(vector) == SSA_NAME ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(vector)) : nullptr;
+    tree_code code = assign ? gimple_assign_rhs_code(assign) : ERROR_MARK;
+    if (code == VEC_UNPACK_LO_EXPR || code == VEC_UNPACK_HI_EXPR)
+      return TREE_CODE(gimple_assign_rhs1(assign)) == SSA_NAME ? assign : nullptr;
+    if (code != VIEW_CONVERT_EXPR)
+      return nullptr;
+    tree inner = TREE_OPERAND(gimple_assign_rhs1(assign), 0);
+    if (TYPE_MODE(TREE_TYPE(inner)) != TYPE_MODE(TREE_TYPE(vector)))
+      return nullptr;
+    vector = inner;
+  }
+}
+
+// The product of two vectors of words that were widened alike takes one multiplication, not three.
+// Otherwise null.
+tree product_of_words(const builder &b, tree first, tree second) {
+  gassign *x = unpacking_of(first), *y = unpacking_of(second);
+  if (!x || !y || gimple_assign_rhs_code(x) != gimple_assign_rhs_code(y))
+    return NULL_TREE;
+  tree words = TREE_TYPE(gimple_assign_rhs1(x));
+  tree_code code = gimple_assign_rhs_code(x) == VEC_UNPACK_LO_EXPR ? VEC_WIDEN_MULT_LO_EXPR
+                                                                   : VEC_WIDEN_MULT_HI_EXPR;
+  if (TYPE_PRECISION(TREE_TYPE(words)) != 32 ||
+      !types_compatible_p(words, TREE_TYPE(gimple_assign_rhs1(y))) ||
+      !target_supports_op_p(words, code, optab_default))
+    return NULL_TREE;
+  tree wide = build_vector_type(build_nonstandard_integer_type(64, TYPE_UNSIGNED(words)),
+                                lanes_of(words) / 2);
+  return b.computed(code, wide, gimple_assign_rhs1(x), gimple_assign_rhs1(y));
+}
+
 tree arithmetic(const builder &b, const lo_instruction &instruction, tree_code code, tree type,
                 const tree *args) {
   code = code == POINTER_PLUS_EXPR ? PLUS_EXPR : code == POINTER_DIFF_EXPR ? MINUS_EXPR : code;
@@ -103,6 +138,10 @@ tree arithmetic(const builder &b, const lo_instruction &instruction, tree_code c
     return b.viewed(type, args[0]);
   if (TREE_CODE_CLASS(code) == tcc_comparison)
     return compare(b, code, type, args[0], b.viewed(TREE_TYPE(args[0]), args[1]));
+  if (tree product = code == MULT_EXPR && VECTOR_INTEGER_TYPE_P(type)
+                         ? product_of_words(b, args[0], args[1])
+                         : NULL_TREE)
+    return product;
   if (VECTOR_INTEGER_TYPE_P(type) &&
       (code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR ||
        code == LSHIFT_EXPR))

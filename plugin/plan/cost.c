@@ -191,6 +191,15 @@ static double conversion_cycles(const lo_tally *t, const lo_node *node, const lo
   return cycles;
 }
 
+/* Whether the product NODE is of two words that were widened alike. */
+static bool multiplies_words(const lo_node *nodes, const lo_spread *spreads, const lo_node *node) {
+  const lo_node *x = &nodes[node->args[0]], *y = &nodes[node->args[1]];
+  return node->type->size == sizeof(int64_t) && x->op == LO_OP_CONVERT && y->op == LO_OP_CONVERT &&
+         spreads[node->args[0]] && spreads[node->args[1]] &&
+         nodes[x->args[0]].type == nodes[y->args[0]].type &&
+         nodes[x->args[0]].type->size == sizeof(int32_t);
+}
+
 /* For all the lanes of node N of statement S, which is no access. */
 static double vector_operation_cycles(const lo_tally *t, int s, int n) {
   const lo_node *nodes = t->body->statements[s].nodes, *node = &nodes[n];
@@ -216,7 +225,8 @@ static double vector_operation_cycles(const lo_tally *t, int s, int n) {
     each = t->cycles->select;
   else if (node->op == LO_OP_MUL && node->type->kind != LO_TYPE_REAL && node->type->vectorizable &&
            !t->as_is)
-    each = t->cycles->multiply[__builtin_ctz((unsigned)node->type->size)];
+    each = t->cycles->multiply[__builtin_ctz((unsigned)node->type->size) -
+                               multiplies_words(nodes, spreads, node)];
   else if (node->op == LO_OP_DIVIDE && node->type->kind != LO_TYPE_REAL && !t->as_is)
     each *= 2;
   else if (node->poly)

@@ -6,6 +6,7 @@
 /* { dg-if -m*=512 dg-scan *.s {zmm\d+\{%k} } */
 #include "conditions.c"
 #include "conversions.c"
+#include "products_of_words.c"
 #include "reductions.c"
 #include "shifts.c"
 #include "walks.c"
