@@ -31,6 +31,10 @@ typedef struct lo_wavefront {
   lo_wave_access *accesses; /* in the order in which a step makes them */
   int count;
   int narrowest; /* the least size of a lane */
+  /* All lanes make a conditional load, so they must keep to where the source stores its element at
+     some time: so many steps from the start and the end of a row, and in rows within ROWS. */
+  int lead_in, lead_out;
+  lo_domain rows;
 } lo_wavefront;
 
 /* For STATEMENTS of the innermost LOOP, whose lanes are counts of its parent.  GRAPH holds their

@@ -9,6 +9,9 @@
 
 #include <stdlib.h>
 
+/* Of subscripts: beyond this, their products might overflow. */
+enum { FAR = 1 << 20 };
+
 typedef struct finder {
   const lo_nest *nest;
   lo_statement_set statements;
@@ -117,15 +120,16 @@ static int64_t slope(const finder *f, const lo_poly *subscript, int loop) {
 /* The subscript that the rows move, if ACCESS walks its array as a grid; else -1. */
 static int row_subscript(const finder *f, const lo_access *access) {
   int last = f->nest->arrays[access->array].rank - 1, found = -1;
-  if (!access->subscripted || access->width != 1 || last < 1 ||
-      llabs(slope(f, access->subscripts[last], f->steps)) != 1 ||
-      llabs(slope(f, access->subscripts[last], f->rows)) > LO_MAX_LINK_STEPS)
+  if (!access->subscripted || last < 1 ||
+      llabs(slope(f, access->subscripts[last], f->steps)) < access->width)
     return -1;
-  for (int d = 0; d < last; d++) {
-    int64_t across = slope(f, access->subscripts[d], f->rows);
-    if (slope(f, access->subscripts[d], f->steps) || llabs(across) > (found < 0))
+  for (int d = 0; d <= last; d++) {
+    int64_t across = slope(f, access->subscripts[d], f->rows),
+            along = slope(f, access->subscripts[d], f->steps);
+    if (llabs(across) > FAR || llabs(along) > (d == last ? FAR : 0) ||
+        (across && d < last && found >= 0))
       return -1;
-    found = across ? d : found;
+    found = across && d < last ? d : found;
   }
   return found;
 }
@@ -137,7 +141,6 @@ typedef struct meeting {
 } meeting;
 
 static meeting meeting_in_grid(const finder *f, const lo_access *a, const lo_access *b) {
-  enum { FAR = 1 << 20 };
   int row = row_subscript(f, a), last = f->nest->arrays[a->array].rank - 1;
   int64_t gaps[LO_MAX_DEPTH];
   bool apart = false;
@@ -148,9 +151,12 @@ static meeting meeting_in_grid(const finder *f, const lo_access *a, const lo_acc
       return (meeting){.answer = LO_MAYBE};
     apart |= gaps[d] && d != row && d != last;
   }
-  int64_t lanes = gaps[row] * slope(f, a->subscripts[row], f->rows);
+  int64_t across = slope(f, a->subscripts[row], f->rows), lanes = gaps[row] / across;
+  int64_t along = slope(f, a->subscripts[last], f->steps);
   int64_t back = lanes * slope(f, a->subscripts[last], f->rows) - gaps[last];
-  return (meeting){apart ? LO_NO : LO_YES, lanes, back * slope(f, a->subscripts[last], f->steps)};
+  if (gaps[row] % across || back % along)
+    return (meeting){.answer = LO_MAYBE};
+  return (meeting){apart ? LO_NO : LO_YES, lanes, back / along};
 }
 
 /* With SIDE 1, the last time before access A that B is at its place; with -1, the next. */
@@ -224,9 +230,45 @@ static void link_to_row_before(finder *f, int a) {
     load->link = (lo_link){a, -1, skew};
 }
 
+/* Keep to the steps from which the iteration at M is one of the loop's too. */
+static bool keep_within_reach(finder *f, meeting m) {
+  lo_domain domain = f->nest->statements[__builtin_ctzll(f->statements)].domain;
+  for (int i = 0; i < domain.count; i++) {
+    int64_t across = slope(f, domain.bounds[i], f->rows),
+            along = slope(f, domain.bounds[i], f->steps);
+    if (llabs(across) > FAR || llabs(along) > FAR)
+      return false;
+    int64_t lack = along * m.steps - across * m.lanes;
+    int *lead = along > 0 ? &f->wave.lead_in : &f->wave.lead_out;
+    const lo_poly *bound = lo_poly_scale(f->nest->arena, domain.bounds[i], 1, -lack);
+    if (lack > LO_MAX_LINK_STEPS || !bound)
+      return false;
+    if (lack > 0 && !along)
+      f->wave.rows = lo_domain_with(f->nest->arena, f->wave.rows, bound);
+    else if (lack > *lead)
+      *lead = (int)lack;
+  }
+  return true;
+}
+
+/* Whether the element of a conditional LOAD is one that the loop stores, away from its borders. */
+static bool is_stored_nearby(finder *f, const lo_node *load) {
+  for (const lo_wave_access *b = f->wave.accesses; b < f->wave.accesses + f->wave.count; b++) {
+    if (b->node->op != LO_OP_STORE || b->node->access->array != load->access->array ||
+        b->node->type != load->type || !load->access->reference)
+      continue;
+    meeting m = meeting_in_grid(f, load->access, b->node->access);
+    if (m.answer == LO_YES && llabs(m.steps) <= FAR)
+      return keep_within_reach(f, m);
+  }
+  return false;
+}
+
 static bool link_access(finder *f, int a) {
   const lo_wave_access *access = &f->wave.accesses[a];
-  if (!is_unconditional(f, access) || !link_to_nearest(f, a, is_store(f, a) ? -1 : 1))
+  bool is_safe =
+      is_unconditional(f, access) || (!is_store(f, a) && is_stored_nearby(f, access->node));
+  if (!is_safe || !link_to_nearest(f, a, is_store(f, a) ? -1 : 1))
     return false;
   if (is_store(f, a))
     return access->temporary || access->link.access >= 0 || access->direction;

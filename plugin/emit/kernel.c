@@ -221,14 +221,24 @@ static void emit_selection(loop *l, const lo_poly *lower, int first) {
   emit_stage(l, (stage){.trips = LO_SOME_TRIPS}, false);
 }
 
+/* A few scalar iterations, up to the count in the register UNTIL unless that is -1. */
+static void emit_lead_in(loop *l, int until) {
+  int last = l->last;
+  l->left = -1;
+  l->last = until;
+  if (until >= 0)
+    emit_stage(l, (stage){.trips = LO_FEW_TRIPS}, false);
+  l->last = last;
+}
+
 /* What a jammed loop leaves over is not worth as much code as its full blocks. */
 static void emit_stages(loop *l, const lo_kernel_part *part) {
   const lo_plan *kernel = part->kernel;
   bool minor = kernel->jam_count && !part->unrolled;
   int trips = kernel->peeled || part->edge ? LO_FEW_TRIPS : minor ? LO_SOME_TRIPS : LO_MANY_TRIPS;
   if (kernel->wavefront && part->unrolled && !part->edge) {
+    emit_lead_in(l, lo_last_before_wavefront(&l->w, l->next, l->last));
     lo_emit_wavefront(&l->w, l->runs, l->next, l->last);
-    l->left = -1;
     emit_stage(l, (stage){.trips = LO_SOME_TRIPS}, false);
     return;
   }
@@ -237,13 +247,8 @@ static void emit_stages(loop *l, const lo_kernel_part *part) {
     return;
   }
   const lo_run *final = &l->runs[l->run_count - 1];
-  if (kernel->aligns && stores(final)) {
-    int last = l->last;
-    l->last = lo_last_unaligned(&l->w, final, l->next, last);
-    l->left = -1;
-    emit_stage(l, (stage){.trips = LO_FEW_TRIPS}, false);
-    l->last = last;
-  }
+  if (kernel->aligns && stores(final))
+    emit_lead_in(l, lo_last_unaligned(&l->w, final, l->next, l->last));
   stage s = {kernel->lanes, kernel->vector_bytes, trips};
   if (kernel->unroll > 1 && !minor) {
     emit_stage(l, (stage){s.lanes * kernel->unroll, s.vector_bytes, trips}, false);

@@ -248,20 +248,46 @@ static void emit_passes(const front *f, int next, int last_start) {
   empty_links(f);
 }
 
+static const lo_wavefront *wave_of(const lo_writer *w) {
+  return lo_find_wavefront(w->e->nest, w->kernel->statements, w->kernel->loop, w->kernel->graph);
+}
+
+static int plus(lo_emitter *e, int count, int constant) {
+  return lo_binary(e, LO_OP_ADD, count, lo_constant(e, e->nest->region->index_type, constant));
+}
+
+int lo_last_before_wavefront(lo_writer *w, int next, int last) {
+  lo_emitter *e = w->e;
+  int steps = wave_of(w)->lead_in;
+  return steps
+             ? lo_binary(e, LO_OP_MIN, last, plus(e, lo_value_of(e, &e->outside, next), steps - 1))
+             : -1;
+}
+
+/* CONDITION, and that the first and the last row of the block may run in lanes. */
+static int with_safe_rows(const front *f, int condition) {
+  lo_emitter *e = f->e;
+  const lo_type *index = e->nest->region->index_type;
+  for (int i = 0; i < f->wave->rows.count; i++)
+    for (int row = 0; row < f->rows; row += f->rows - 1) {
+      const lo_call *call = &f->runs[row * f->w->kernel->statement_count].call;
+      int room = lo_evaluate(e, index, lo_for_call(e, f->wave->rows.bounds[i], call));
+      condition = lo_binary(e, LO_OP_AND, condition,
+                            lo_binary(e, LO_OP_GE, room, lo_constant(e, index, 0)));
+    }
+  return condition;
+}
+
 void lo_emit_wavefront(lo_writer *w, const lo_run *runs, int next, int last) {
   lo_emitter *e = w->e;
-  const lo_plan *kernel = w->kernel;
-  front f = {w, e, runs,
-             lo_find_wavefront(e->nest, kernel->statements, kernel->loop, kernel->graph),
-             .rows = kernel->jams[0].factor};
+  front f = {w, e, runs, wave_of(w), .rows = w->kernel->jams[0].factor};
   f.tracks = LO_NEW(e->arena, track, f.wave->count);
-  f.steps = kernel->vector_bytes / f.wave->narrowest;
+  f.steps = w->kernel->vector_bytes / f.wave->narrowest;
   f.steps = f.steps < LO_MAX_LINK_STEPS ? LO_MAX_LINK_STEPS : f.steps;
-  int last_start =
-      lo_binary(e, LO_OP_SUB, last, lo_constant(e, e->nest->region->index_type, f.steps - 1));
-  lo_scope_mark scope =
-      lo_open_if(e, lo_binary(e, LO_OP_LE, lo_value_of(e, &e->outside, next), last_start));
-  lo_use_lanes(e, f.rows, kernel->vector_bytes);
+  int last_start = plus(e, last, 1 - f.steps - f.wave->lead_out);
+  int has_pass = lo_binary(e, LO_OP_LE, lo_value_of(e, &e->outside, next), last_start);
+  lo_scope_mark scope = lo_open_if(e, with_safe_rows(&f, has_pass));
+  lo_use_lanes(e, f.rows, w->kernel->vector_bytes);
   emit_passes(&f, next, last_start);
   lo_use_lanes(e, 0, 0);
   lo_close_if(e, scope);
