@@ -17,11 +17,34 @@ namespace {
 constexpr int plain_mark = 1;
 constexpr int ivdep_mark = INT_MAX - 1;
 
-// The pragmas by the place of their function, which a template's instances share with it.
-std::multimap<location_t, location_t> pragmas;
+// A pragma waits in trees, under a name that no user can spell, so that GCC stores it with the
+// function.  A precompiled header keeps the list that hangs from the identifier.  A module keeps
+// only the function's attribute, which an instance lacks if it was declared before its template
+// was defined.
+constexpr char pragma_name[] = "loopopt pragma";
 
 location_t place_of(tree function_decl) {
   return get_pure_location(DECL_SOURCE_LOCATION(function_decl));
+}
+
+void keep_pragma(location_t location) {
+  tree name = get_identifier(pragma_name), function = current_function_decl;
+  tree marker = build1_loc(location, NOP_EXPR, integer_type_node, integer_zero_node);
+  TREE_TYPE(name) = tree_cons(size_int(place_of(function)), marker, TREE_TYPE(name));
+  DECL_ATTRIBUTES(function) =
+      tree_cons(name, build_tree_list(NULL_TREE, marker), DECL_ATTRIBUTES(function));
+}
+
+// A template's instances have its place.
+std::set<location_t> pragmas_in(tree function) {
+  std::set<location_t> found;
+  for (tree item = TREE_TYPE(get_identifier(pragma_name)); item; item = TREE_CHAIN(item))
+    if (tree_to_uhwi(TREE_PURPOSE(item)) == place_of(function))
+      found.insert(EXPR_LOCATION(TREE_VALUE(item)));
+  for (tree item = lookup_attribute(pragma_name, DECL_ATTRIBUTES(function)); item;
+       item = lookup_attribute(pragma_name, TREE_CHAIN(item)))
+    found.insert(EXPR_LOCATION(TREE_VALUE(TREE_VALUE(item))));
+  return found;
 }
 
 bool precedes(location_t a, location_t b) {
@@ -57,7 +80,7 @@ void read_pragma(cpp_reader *) {
     error_at(location, "%<#pragma loopopt off%> must stand before a loop; for a whole function, "
                        "write %<__attribute__((loopopt(\"off\")))%>");
   else
-    pragmas.emplace(place_of(current_function_decl), location);
+    keep_pragma(location);
 }
 
 // By loop number, the place of each loop's first test.  Other statements may carry the place of a
@@ -108,12 +131,12 @@ public:
     tree attributes = DECL_ATTRIBUTES(fn->decl);
     if (lookup_attribute("loopopt", attributes) && !lookup_attribute("always_inline", attributes))
       DECL_UNINLINABLE(fn->decl) = true;
-    auto [first, last] = pragmas.equal_range(place_of(fn->decl));
-    if (first == last)
+    std::set<location_t> pragmas = pragmas_in(fn->decl);
+    if (pragmas.empty())
       return 0;
     std::vector<location_t> starts = find_loop_starts(fn);
-    for (; first != last; ++first)
-      mark_next_loop(fn, starts, first->second);
+    for (location_t pragma : pragmas)
+      mark_next_loop(fn, starts, pragma);
     return 0;
   }
 };

@@ -22,6 +22,15 @@ test $status = 1
 grep -q "built for GCC $($CC -dumpfullversion) ([0-9]*), but this is GCC 4.9.2 (20141030)" message
 grep -q "make CC=" message
 
+# The same version of GCC, for another processor.
+cross=aarch64-linux-gnu-gcc-$GCC_MAJOR
+if [ "$($cross -dumpfullversion 2>&1)" = "$($CC -dumpfullversion)" ] &&
+  [ "$($cross -dumpmachine)" != "$($CC -dumpmachine)" ]; then
+  $cross -fplugin="$LOOPOPT_PLUGIN" -O2 -S -xc -o /dev/null /dev/null 2> message && exit 1
+  cat message
+  grep -q "compiles for $($CC -dumpmachine), but this one is for aarch64-linux-gnu" message
+fi
+
 # References to GCC are weak, so the loader would not complain of a missing one.  Those with a
 # version come from system libraries, and only C and C++ have pragmas.
 nm -D --undefined-only "$LOOPOPT_PLUGIN" | awk '{ print $NF }' |

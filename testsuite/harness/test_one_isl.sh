@@ -16,4 +16,18 @@ for program in cc1 cc1plus f951 lto1; do
     status=1
   fi
 done
+
+# Whichever function another file gives, the plugin must notice and call none.
+echo 'void f(int n, float *a, float *b) { for (int i = 0; i < n; i++) a[i] += b[i]; }' > loop.c
+compile() { $CC -O2 -fplugin="$LOOPOPT_PLUGIN" -S -o - "$@" loop.c 2>&1; }
+compile | grep -q '^f\.loopopt\.0:' || status=1
+isl_symbols --defined-only "$($CC -print-prog-name=cc1)" > exported
+for name in $(comm -23 imported exported); do
+  echo "void $name(void) { __builtin_trap(); }" | cc -xc -shared -fPIC -o part.so -
+  compile -wrapper "env,LD_PRELOAD=$PWD/part.so" > printed || status=1
+  if ! grep -q 'part.so.* a part of isl' printed || grep -q '\.loopopt\.' printed; then
+    echo "a stranger's $name went unnoticed"
+    status=1
+  fi
+done
 exit $status

@@ -58,6 +58,31 @@ class Recipes(InstallCase):
         self.plugin.parent.rename(self.plugin.parent.with_name("another-gcc"))
         self.assertIn("loopopt is not installed for", self.call("cmake", "-B", "build", fails=True))
 
+    @needs("cmake", "ccache")
+    def test_cmake_behind_a_launcher(self):
+        self.environment["CC"] = "ccache gcc"
+        self.follow("CMake", "build/program")
+
+    @needs("cmake", "g++")
+    def test_cmake_gives_each_language_its_own_plugin(self):
+        other = self.top / "prefix/bin/other-g++"
+        other.write_text('#!/bin/sh\n[ "$1" = -dumpmachine ] && echo other || exec g++ "$@"\n')
+        other.chmod(0o755)
+        version = self.call("g++", "-dumpfullversion").strip()
+        theirs = self.plugin.parent.with_name(f"other-{version}") / self.plugin.name
+        theirs.parent.mkdir()
+        theirs.touch()
+        (self.work / "more.cc").touch()
+        recipe = blocks("CMake")["cmake"].replace("example C", "example C CXX")
+        (self.work / "CMakeLists.txt").write_text(recipe.replace("main.c", "main.c more.cc"))
+        self.call("cmake", "-B", "build", f"-DCMAKE_CXX_COMPILER={other}")
+        rules = self.work / "build/CMakeFiles/program.dir"
+        flags = (rules / "flags.make").read_text()
+        self.assertEqual(re.findall(r"(?m)^(\w+)_FLAGS = .*-fplugin=(\S+)$", flags),
+                         [("C", str(self.plugin)), ("CXX", str(theirs))])
+        self.assertEqual(re.findall(r"-fplugin=(\S+)", (rules / "link.txt").read_text()),
+                         [str(theirs)])
+
     @needs("meson", "ninja")
     def test_meson_with_and_without_lto(self):
         self.follow("Meson", "build/program")

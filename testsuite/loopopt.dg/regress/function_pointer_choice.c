@@ -1,6 +1,7 @@
 /* A function's address needs no conversion to void *, but void * needs one to its type. */
 /* { dg-do run } */
 /* { dg-option-sets "-O2" "-O3" "-O2 +no-restructure-heuristics" } */
+/* { dg-if {isl +no-restructure-heuristics} dg-stats f restructured >0 } */
 void *a[200], *b[200], *c[200], *d[200];
 int w[200];
 

@@ -1,6 +1,7 @@
 /* A sum that is kept in c[i] must not be read from there in an iteration that has no c[i]. */
 /* { dg-do run } */
 /* { dg-option-sets "-O2" "-O3" "-O2 +no-restructure-heuristics" } */
+/* { dg-if {isl +no-restructure-heuristics} dg-stats f restructured >0 } */
 #include <sys/mman.h>
 
 enum { N = 64,

@@ -1,6 +1,7 @@
 /* The two inner loops cannot both run, and wishing that they do must not prove lo == hi. */
 /* { dg-do run } */
 /* { dg-option-sets "-O2" "-O3" "-O2 +no-restructure-heuristics" } */
+/* { dg-if {isl +no-restructure-heuristics} dg-stats f restructured >0 } */
 enum { N = 64 };
 float a[N][N], c[N];
 
