@@ -61,10 +61,10 @@ static int slide(lo_emitter *e, int low, int high, int first) {
   return lo_shuffle(e, low, high, lanes);
 }
 
-int lo_shift_lanes(lo_emitter *e, int value, int side, int edge) {
-  const int *own = lo_vectors(e, value);
-  int spare = lo_vectors(e, edge)[0], half = half_of(e, spare);
-  int count = e->lanes / width_of(e, spare), *result = LO_NEW(e->arena, int, count);
+/* Shift the COUNT vectors OWN as one, with any lane of SPARE for the lane that is left over. */
+static void shift_vectors(lo_emitter *e, const int *own, int count, int side, int spare,
+                          int *result) {
+  int half = half_of(e, spare);
   for (int v = 0; v < count; v++) {
     bool at_edge = v + side < 0 || v + side == count;
     int beside = at_edge ? spare : own[v + side];
@@ -73,5 +73,17 @@ int lo_shift_lanes(lo_emitter *e, int value, int side, int edge) {
                         : join_halves(e, own[v], 1, beside, 0);
     result[v] = side < 0 ? slide(e, beside, own[v], half - 1) : slide(e, own[v], beside, 1);
   }
+}
+
+int lo_shift_lanes(lo_emitter *e, int value, int groups, int side, int edge) {
+  const int *own = lo_vectors(e, value);
+  int spare = lo_vectors(e, edge)[0];
+  int count = e->lanes / width_of(e, spare), each = count / groups;
+  int *result = LO_NEW(e->arena, int, count);
+  for (int v = 0; v < count; v++)
+    result[v] = own[(v + count + side * each) % count];
+  int *wrapped = side < 0 ? result : result + count - each;
+  shift_vectors(e, lo_copy(e->arena, wrapped, (size_t)each, sizeof *wrapped), each, side, spare,
+                wrapped);
   return lo_of_vectors(e, e->code.registers[value].type, result);
 }

@@ -6,8 +6,8 @@
 
 /* Exchange the rows and columns of as many VECTORS as each has lanes. */
 void lo_transpose(lo_emitter *e, int *vectors);
-/* The wide value whose lane L is lane L + SIDE of VALUE.  SIDE is 1 or -1, and the lane that is
-   left over gets the scalar EDGE. */
-int lo_shift_lanes(lo_emitter *e, int value, int side, int edge);
+/* VALUE holds a list that has been dealt out in turn to GROUPS equal parts of its lanes.  In the
+   result, item I is item I + SIDE of that.  SIDE is 1 or -1, and the one left over is EDGE. */
+int lo_shift_lanes(lo_emitter *e, int value, int groups, int side, int edge);
 
 #endif

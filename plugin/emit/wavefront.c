@@ -4,7 +4,10 @@
    moved by a lane if need be; what it needs from the pass before waits in variables, which are
    filled from memory ahead of the loop.  A store with a link is left out, but for the lane that has
    no neighbour, and for the last few steps, which are stored after the loop.  The other accesses
-   take a vector of consecutive elements for each row, and are transposed. */
+   take a vector of consecutive elements for each row, and are transposed.
+
+   Where a value takes several vectors, the rows are dealt out to them in turn.  Then only one of
+   them is shuffled to reach the next row. */
 #include "wavefront.h"
 
 #include "loopopt/wavefront.h"
@@ -25,6 +28,7 @@ typedef struct front {
   const lo_wavefront *wave;
   track *tracks; /* for each access */
   int rows, steps;
+  int groups; /* how many vectors the narrowest values take */
 } front;
 
 static bool is_store(const lo_wave_access *access) {
@@ -34,6 +38,15 @@ static bool is_store(const lo_wave_access *access) {
 static const lo_type *lane_type(const front *f, const lo_type *type) {
   return lo_is_widened_in_lanes(type) ? lo_integer_type(f->e, LO_LEAST_WAVE_LANE_BYTES, true)
                                       : type;
+}
+
+static int row_in(const front *f, int lane) {
+  int in_group = f->rows / f->groups;
+  return lane % in_group * f->groups + lane / in_group;
+}
+
+static int lane_of(const front *f, int row) {
+  return row % f->groups * (f->rows / f->groups) + row / f->groups;
 }
 
 static const lo_place *place_of(const front *f, const lo_wave_access *access, int row) {
@@ -56,7 +69,7 @@ static int load_element(const front *f, lo_stream *stream, const lo_wave_access 
 
 static void store_element(const front *f, lo_stream *stream, const lo_wave_access *access, int row,
                           int step, int value) {
-  int kept_in = place_of(f, access, row)->kept_in, element = lo_lane(f->e, value, row);
+  int kept_in = place_of(f, access, row)->kept_in, element = lo_lane(f->e, value, lane_of(f, row));
   if (kept_in >= 0) {
     lo_assign(f->e, stream, kept_in, element);
     return;
@@ -66,13 +79,14 @@ static void store_element(const front *f, lo_stream *stream, const lo_wave_acces
   lo_append(f->e, stream, store, NULL);
 }
 
-/* What LOAD reads in STEP, each row's element MOVED lanes further on.  One lane may be unused. */
+/* What LOAD reads in STEP, each row's element in the place of the row MOVED further on.  One lane
+ * may be unused. */
 static int gather(const front *f, lo_stream *stream, const lo_wave_access *load, int step,
                   int moved) {
   const lo_type *type = lane_type(f, load->node->type);
   int *lanes = LO_NEW(f->e->arena, int, f->rows);
   for (int lane = 0; lane < f->rows; lane++) {
-    int row = lane - moved;
+    int row = row_in(f, lane) - moved;
     lanes[lane] = row >= 0 && row < f->rows ? load_element(f, stream, load, row, step)
                                             : lo_constant(f->e, type, 0);
   }
@@ -96,8 +110,9 @@ static void load_transposed(const front *f, int a, int first) {
   int *columns = LO_NEW(e->arena, int, width *count);
   for (int v = 0; v < count; v++) {
     for (int i = 0; i < width; i++)
-      square[i] = lo_append(e, &e->inside,
-                            in_memory(f, load, v * width + i, step_at(f, load, first, 0)), vector);
+      square[i] = lo_append(
+          e, &e->inside, in_memory(f, load, row_in(f, v * width + i), step_at(f, load, first, 0)),
+          vector);
     lo_transpose(e, square);
     for (int i = 0; i < width; i++)
       columns[i * count + v] = square[i];
@@ -115,7 +130,8 @@ static void store_transposed(const front *f, int a, int first) {
       square[i] = lo_vectors(e, f->tracks[a].values[step_at(f, access, first, i)])[v];
     lo_transpose(e, square);
     for (int i = 0; i < width; i++) {
-      lo_instruction store = in_memory(f, access, v * width + i, step_at(f, access, first, 0));
+      lo_instruction store =
+          in_memory(f, access, row_in(f, v * width + i), step_at(f, access, first, 0));
       store.args[1] = square[i];
       lo_append(e, &e->inside, store, NULL);
     }
@@ -136,7 +152,7 @@ static int follow_link(const front *f, int a, int step) {
                                                     lane_type(f, load->node->type));
   if (!link.lanes)
     return value;
-  return lo_shift_lanes(e, value, link.lanes,
+  return lo_shift_lanes(e, value, f->groups, link.lanes,
                         load_element(f, &e->inside, load, edge_row(f, load), step));
 }
 
@@ -283,6 +299,7 @@ void lo_emit_wavefront(lo_writer *w, const lo_run *runs, int next, int last) {
   front f = {w, e, runs, wave_of(w), .rows = w->kernel->jams[0].factor};
   f.tracks = LO_NEW(e->arena, track, f.wave->count);
   f.steps = w->kernel->vector_bytes / f.wave->narrowest;
+  f.groups = f.rows / f.steps;
   f.steps = f.steps < LO_MAX_LINK_STEPS ? LO_MAX_LINK_STEPS : f.steps;
   int last_start = plus(e, last, 1 - f.steps - f.wave->lead_out);
   int has_pass = lo_binary(e, LO_OP_LE, lo_value_of(e, &e->outside, next), last_start);

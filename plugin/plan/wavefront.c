@@ -34,6 +34,11 @@ static double vectors_of(const pricer *w, const lo_type *type) {
   return (double)w->lanes * fmax(type->size, w->wave->narrowest) / w->vector_bytes;
 }
 
+/* Of so many vectors, only one is shuffled in a shift. */
+static double groups_of(const pricer *w) {
+  return (double)w->lanes * w->wave->narrowest / w->vector_bytes;
+}
+
 static double access_cycles(const pricer *w, const lo_wave_access *access) {
   const lo_type *type = access->node->type;
   bool store = access->node->op == LO_OP_STORE;
@@ -41,7 +46,8 @@ static double access_cycles(const pricer *w, const lo_wave_access *access) {
   if (access->temporary || !access->moves || (access->link.access >= 0 && !access->link.lanes))
     return 0;
   if (access->link.access >= 0)
-    return plain + (store ? w->cycles->extract : vectors * SHUFFLES_IN_SHIFT * SHUFFLE_CYCLES);
+    return plain + (store ? w->cycles->extract
+                          : vectors / groups_of(w) * SHUFFLES_IN_SHIFT * SHUFFLE_CYCLES);
   if (access->direction)
     return vectors * (plain + log2(w->lanes / vectors) * SHUFFLE_CYCLES);
   return w->lanes * (plain + w->cycles->insert);
@@ -82,6 +88,7 @@ static double step_latency(const pricer *w) {
   const double *paths = path_latencies(w);
   double *ready = LO_NEW(w->p->arena, double, TIMED_STEPS *count), slowest = 0, stored = 0;
   double shift = w->vector_bytes > LO_LEAST_VECTOR_BYTES ? SHIFT_LATENCY : NARROW_SHIFT_LATENCY;
+  shift /= groups_of(w);
   for (int at = 0; at < TIMED_STEPS * count; at++) {
     const lo_wave_access *access = &w->wave->accesses[at % count];
     int step = at / count - access->link.steps;
