@@ -13,7 +13,7 @@ enum { LO_MAX_LINK_STEPS = 4, LO_LEAST_WAVE_LANE_BYTES = 4 };
 /* Lane L of one access is at the place of lane L + LANES of another, STEPS apart. */
 typedef struct lo_link {
   int access; /* the other, or -1 */
-  int lanes;  /* -1, 0 or 1 */
+  int lanes;  /* 0, or else -1 for a load and 1 for a store */
   int steps;
 } lo_link;
 

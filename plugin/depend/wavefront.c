@@ -3,8 +3,9 @@
    An array that the loop writes must be walked as a grid: one subscript moves with the rows, and
    the last with the steps.  Two accesses to it then meet at one distance in lanes and steps, or
    never.  A load takes its value from the last store before it, or from a load in the same lane
-   that came later still.  The lane that has no neighbour on that side reads memory, as do all the
-   lanes of a load with no link, so no store of the loop may have come before those. */
+   that came later still.  If that store is the row before's, the first lane reads memory: a store
+   in its own row would have come later, as it does in the source.  So do all the lanes of a load
+   with no link. */
 #include "loopopt/wavefront.h"
 
 #include <stdlib.h>
@@ -201,20 +202,9 @@ static bool link_to_nearest(finder *f, int a, int side) {
       nearest = b;
     }
   }
-  if (llabs(best.lanes) > 1 || best.steps > LO_MAX_LINK_STEPS)
+  if ((best.lanes && best.lanes != -side) || best.steps > LO_MAX_LINK_STEPS)
     return false;
   f->wave.accesses[a].link = (lo_link){nearest, (int)best.lanes, (int)best.steps};
-  return true;
-}
-
-/* Whether no store comes before the lane of load A that reads memory. */
-static bool has_fresh_edge(const finder *f, int a) {
-  int side = f->wave.accesses[a].link.lanes;
-  for (int b = 0; side && b < f->wave.count; b++) {
-    meeting m = nearest_meeting(f, a, b, 1);
-    if (is_store(f, b) && m.answer == LO_YES && m.lanes * side <= 0)
-      return false;
-  }
   return true;
 }
 
@@ -274,7 +264,7 @@ static bool link_access(finder *f, int a) {
     return access->temporary || access->link.access >= 0 || access->direction;
   if (access->link.access < 0 && access->moves && !access->temporary)
     link_to_row_before(f, a);
-  return access->temporary ? access->link.access >= 0 : has_fresh_edge(f, a);
+  return !access->temporary || access->link.access >= 0;
 }
 
 /* The links know nothing of different arrays that may overlap. */

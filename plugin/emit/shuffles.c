@@ -44,46 +44,33 @@ void lo_transpose(lo_emitter *e, int *vectors) {
     vectors[i] = join_halves(e, old[i % half], i / half, old[half + i % half], i / half);
 }
 
-/* SSE2 only takes two of four lanes from each vector.  FIRST is 1 or 3. */
-static int slide_by_pairs(lo_emitter *e, int low, int high, int first) {
-  int seam = lo_shuffle(e, low, high, (const int[]){3, 3, 4, 4});
-  return first == 1 ? lo_shuffle(e, low, seam, (const int[]){1, 2, 4, 6})
-                    : lo_shuffle(e, seam, high, (const int[]){0, 2, 5, 6});
-}
-
-/* In each half, the lanes of LOW from number FIRST on, and then those of HIGH. */
-static int slide(lo_emitter *e, int low, int high, int first) {
+/* In each half, the last lane of LOW and then all but the last of HIGH. */
+static int slide(lo_emitter *e, int low, int high) {
   int width = width_of(e, low), half = half_of(e, low), lanes[LO_MAX_TRANSPOSED];
-  if (e->nest->region->target.isa == LO_ISA_SSE2 && width == 4)
-    return slide_by_pairs(e, low, high, first);
+  if (e->nest->region->target.isa == LO_ISA_SSE2 && width == 4) {
+    /* It can only take two lanes from each vector. */
+    int seam = lo_shuffle(e, low, high, (const int[]){3, 3, 4, 4});
+    return lo_shuffle(e, seam, high, (const int[]){0, 2, 5, 6});
+  }
   for (int i = 0; i < width; i++)
-    lanes[i] = i + first + (i % half + first < half ? 0 : width - half);
+    lanes[i] = i % half ? width + i - 1 : i + half - 1;
   return lo_shuffle(e, low, high, lanes);
 }
 
-/* Shift the COUNT vectors OWN as one, with any lane of SPARE for the lane that is left over. */
-static void shift_vectors(lo_emitter *e, const int *own, int count, int side, int spare,
-                          int *result) {
-  int half = half_of(e, spare);
-  for (int v = 0; v < count; v++) {
-    bool at_edge = v + side < 0 || v + side == count;
-    int beside = at_edge ? spare : own[v + side];
-    if (half < width_of(e, spare))
-      beside = side < 0 ? join_halves(e, beside, !at_edge, own[v], 0)
-                        : join_halves(e, own[v], 1, beside, 0);
-    result[v] = side < 0 ? slide(e, beside, own[v], half - 1) : slide(e, own[v], beside, 1);
-  }
-}
-
-int lo_shift_lanes(lo_emitter *e, int value, int groups, int side, int edge) {
+/* Each group takes the place of the next, and the last that of the first, one lane further on. */
+int lo_shift_lanes(lo_emitter *e, int value, int groups, int edge) {
   const int *own = lo_vectors(e, value);
-  int spare = lo_vectors(e, edge)[0];
-  int count = e->lanes / width_of(e, spare), each = count / groups;
+  int before = lo_vectors(e, edge)[0];
+  int count = e->lanes / width_of(e, before), each = count / groups;
   int *result = LO_NEW(e->arena, int, count);
-  for (int v = 0; v < count; v++)
-    result[v] = own[(v + count + side * each) % count];
-  int *wrapped = side < 0 ? result : result + count - each;
-  shift_vectors(e, lo_copy(e->arena, wrapped, (size_t)each, sizeof *wrapped), each, side, spare,
-                wrapped);
+  for (int v = each; v < count; v++)
+    result[v] = own[v - each];
+  for (int v = 0; v < each; v++) {
+    int vector = own[count - each + v];
+    if (half_of(e, vector) < width_of(e, vector))
+      before = join_halves(e, before, v > 0, vector, 0);
+    result[v] = slide(e, before, vector);
+    before = vector;
+  }
   return lo_of_vectors(e, e->code.registers[value].type, result);
 }

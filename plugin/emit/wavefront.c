@@ -138,11 +138,6 @@ static void store_transposed(const front *f, int a, int first) {
   }
 }
 
-/* The row that has no neighbour on the side of ACCESS's link. */
-static int edge_row(const front *f, const lo_wave_access *access) {
-  return access->link.lanes < 0 ? 0 : f->rows - 1;
-}
-
 static int follow_link(const front *f, int a, int step) {
   lo_emitter *e = f->e;
   const lo_wave_access *load = &f->wave->accesses[a];
@@ -152,8 +147,7 @@ static int follow_link(const front *f, int a, int step) {
                                                     lane_type(f, load->node->type));
   if (!link.lanes)
     return value;
-  return lo_shift_lanes(e, value, f->groups, link.lanes,
-                        load_element(f, &e->inside, load, edge_row(f, load), step));
+  return lo_shift_lanes(e, value, f->groups, load_element(f, &e->inside, load, 0, step));
 }
 
 static int emit_load(const front *f, int a, int step) {
@@ -176,7 +170,7 @@ static void emit_store(const front *f, int a, int step, int value) {
   if (store->temporary)
     return;
   if (store->link.lanes)
-    store_element(f, &f->e->inside, store, edge_row(f, store), step, value);
+    store_element(f, &f->e->inside, store, f->rows - 1, step, value);
   else if (store->link.access < 0 && (step + 1) % width_of(f, store) == 0)
     store_transposed(f, a, step + 1 - width_of(f, store));
 }

@@ -74,6 +74,10 @@ static bool find_position(aligner *a, sweep *w) {
   return !left;
 }
 
+static bool shares_a_loop(const lo_nest *nest, int loop, int other) {
+  return (nest->loops[loop].around & nest->loops[other].around) != LO_LOOP_BIT(LO_TIME_LOOP);
+}
+
 static bool find_sweeps(aligner *a) {
   const lo_nest *nest = a->nest;
   for (int loop = 0; loop < nest->loop_count; loop++)
@@ -85,9 +89,7 @@ static bool find_sweeps(aligner *a) {
       return false;
     if (!a->count || loop != a->sweeps[a->count - 1].loop) {
       if (a->count == MAX_SWEEPS ||
-          (a->count &&
-           (nest->loops[loop].around & nest->loops[a->sweeps[a->count - 1].loop].around) !=
-               LO_LOOP_BIT(LO_TIME_LOOP)))
+          (a->count && shares_a_loop(nest, loop, a->sweeps[a->count - 1].loop)))
         return false;
       a->sweeps[a->count++].loop = loop;
     }

@@ -32,6 +32,9 @@ def record(tag: str) -> str:
 
 N = "N"
 F1, F2, D1, D2 = floats(N), floats("N * N"), doubles(N), doubles("N * N")
+D3 = doubles("N * N * N")
+BASES = "lo_random(N, LO_BYTE, 0, 4)"
+STEPS = "10"
 NEAR_ONE = floats(N, 0.99, 1.01)
 DOMINANT = f"lo_dominant({D2}, N)"
 ROWS = f"lo_rows({D2}, N, N)"
@@ -50,8 +53,14 @@ CATALOG = {
     "column_spread": Kernel(SQUARE_FLOAT, (F1, F1, F2, F1, N, N)),
     "convolution_2d": Kernel((150, 2200), (F2, F2, floats("5 * 5"), N, N, "5")),
     "covariance": Kernel((100, 600), (D2, D2, D1, N, N)),
+    "edit_distance": Kernel((350, 3200), (N, N, BASES, BASES, ints("(N + 1) * (N + 1)"))),
+    "error_diffusion": Kernel((300, 3200), (N, N, floats("N * N", 0, 1))),
     "fir": Kernel((4000, 4_500_000), (F1, floats("N + 63"), floats("64"), N, "64")),
+    "gauss_seidel": Kernel((200, 2300), ("2", N, D2)),
     "gram_schmidt": Kernel((90, 460), (N, N, D2, D2)),
+    "interval_table": Kernel((200, 1100), (N, ints("N * N"), ints("N * N"))),
+    "jacobi_2d": Kernel((150, 2500), (STEPS, N, D2, D2)),
+    "jacobi_3d": Kernel((30, 190), (STEPS, N, D3, D3)),
     "lu": Kernel((120, 750), globals=("A",), element="LO_DOUBLE", prepare="lo_dominant(*A, N)"),
     "matmul_a_bt": Kernel(CUBIC_FLOAT, (F2, F2, F2, N, N, N)),
     "matmul_at_b": Kernel(CUBIC_DOUBLE, (N, N, N, D2, D2, D2)),
@@ -67,10 +76,12 @@ CATALOG = {
     "stencil_rows": Kernel(SQUARE_DOUBLE, (N, D2, D2, "0.2")),
     "symmetric_product": Kernel(CUBIC_DOUBLE, globals=("S", "B", "C"), element="LO_DOUBLE"),
     "tensor_contraction": Kernel((14, 44), globals=("C", "X", "Y")),
+    "time_warp": Kernel((350, 3200), (N, N, F1, F1, floats("N * N", 0, 1))),
     "transpose": Kernel(SQUARE_FLOAT, (F2, F2, N, N)),
     "triangular_multiply": Kernel((100, 740), (N, N, F2, F2)),
     "triangular_solve": Kernel((90, 620), (D2, DOMINANT, D2, N, N)),
     "vertical_filter": Kernel((200, 2200), (*[floats("N * (N + 8)")] * 2, N, N, "N + 8", "0.25f")),
+    "wave_fields": Kernel((120, 2100), (STEPS, N, N, D2, D2, D2, "0.3")),
     # loops/
     "carried_index": Kernel(LINEAR, (F1, F1, N)),
     "carried_value": Kernel(LINEAR, (F1, F1, F1, N)),
