@@ -1,6 +1,6 @@
 /* Loops that look fit to be forwarded, packed or rolled up, and are not. */
 /* { dg-do compare } */
-/* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics -fno-strict-aliasing" } */
+/* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics +no-skew -fno-strict-aliasing" } */
 /* { dg-stats * restructured >=6 } */
 #define T unsigned
 #include "../trial.h"

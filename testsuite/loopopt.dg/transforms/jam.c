@@ -31,7 +31,7 @@ NEST(ragged_rows) {
 NEST(illegal_directions) {
   for (int i = 1; i < n; i++) /* { dg-loop applied !jam } */
     for (int j = 1; j < m - 1; j++)
-      a[i * p + j] = a[i * p + j - 1] / 2 + a[(i - 1) * p + j + 1];
+      a[i * p + j] = a[i * p + j - 1] / 2 + a[(i - 1) * p + m - j];
 }
 
 NEST(nothing_to_share) {

@@ -34,5 +34,5 @@ NEST(triangular_product) {
 NEST(illegal_directions) {
   for (int i = 1; i < n; i++) /* { dg-loop applied !jam } */
     for (int j = 1; j < i; j++)
-      a[i * p + j] = a[i * p + j - 1] / 2 + a[(i - 1) * p + j + 1];
+      a[i * p + j] = a[i * p + j - 1] / 2 + a[(i - 1) * p + i - j];
 }
