@@ -8,6 +8,7 @@
      COPY      also the only way to read or set a register that is a variable
      LOAD      from CONSTANT bytes after args[0], like the reference SOURCE or else in a buffer
      STORE     args[1] there
+     PREFETCH  a hint that CONSTANT bytes after args[0], which may be any address, are needed soon
      BUFFER    the address of CONSTANT elements of type ELEMENT on the stack
      IF args[0] ... END_IF, taken about CONSTANT times in a hundred; it may have an ELSE
      LOOP ... END_LOOP, which goes round again while args[0], about CONSTANT times

@@ -53,6 +53,7 @@ typedef enum lo_op {
   LO_OP_REQUIRE,
   LO_OP_COMMIT,
   LO_OP_OUTPUT,
+  LO_OP_PREFETCH,
   LO_OP_SPLAT,
   LO_OP_BUILD,
   LO_OP_EXTRACT,

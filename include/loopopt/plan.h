@@ -5,7 +5,7 @@
 #include "loopopt/depend.h"
 #include "loopopt/selection.h"
 
-enum { LO_MAX_JAMS = 2, LO_MAX_STACK_BYTES = 64 * 1024 };
+enum { LO_MAX_JAMS = 2, LO_MAX_STACK_BYTES = 80 * 1024 };
 
 /* What a plan must be estimated to gain. */
 #define LO_LEAST_GAIN 1.25
@@ -15,7 +15,9 @@ typedef enum lo_plan_kind {
   LO_PLAN_LOOP,     /* the child, for each count of LOOP */
   LO_PLAN_BLOCKS,   /* the child, for each block of SIZE counts of LOOP */
   LO_PLAN_SEQUENCE, /* the children in turn */
-  LO_PLAN_PIECE     /* the child, for only the iterations in WITHIN */
+  LO_PLAN_PIECE,    /* the child, for only the iterations in WITHIN */
+  LO_PLAN_CORE,     /* ... for those at which CUT holds throughout the block of SIZE in LOOP */
+  LO_PLAN_FRINGE    /* ... for all the others, and for the statements that CUT does not speak of */
 } lo_plan_kind;
 
 typedef struct lo_jam {
@@ -37,6 +39,28 @@ typedef struct lo_price {
                                   bytes in each */
 } lo_price;
 
+enum { LO_MAX_BLOCK_ROWS = 8, LO_MAX_BLOCK_VECTORS = 8, LO_MAX_BLOCK_SUMS = 3 };
+
+/* The cycles of one step of a register block: to start and end it, and for each term. */
+typedef struct lo_step_price {
+  double entry, term;
+} lo_step_price;
+
+/* Sums that do not depend on each other stay in registers while their loops run innermost.  A step
+   takes ROWS counts of one loop, and VECTORS vectors' worth of another.  Either may be -1. */
+typedef struct lo_register_block {
+  int row_loop, rows;
+  int column_loop, vectors;
+  lo_loop_set sums; /* in the order of the source; the last is the kernel's own loop */
+  int width, depth; /* of the tile that it runs in: its columns and its terms; or 0 */
+  /* For each node of each statement, whether it is computed into a buffer for all the columns. */
+  const bool *staged[LO_MAX_STATEMENTS];
+  int64_t staged_bytes;
+
+  lo_step_price wide, single, scalar; /* with all its vectors, with one, and with one column */
+  double staging;                     /* for each term of a step's rows */
+} lo_register_block;
+
 typedef struct lo_plan {
   lo_plan_kind kind;
   lo_statement_set statements;
@@ -45,6 +69,9 @@ typedef struct lo_plan {
   const struct lo_plan **children;
   int child_count;
   lo_domain within;
+  const lo_poly *cut; /* a bound on LOOP's counter and on that of CUT_LOOP */
+  int cut_loop;
+  bool along; /* blocks: buffers have their counts side by side */
   bool once;  /* the statements have only one count of LOOP */
   int shares; /* a piece: among how many the long part of the range is divided; 0 for a sliver */
 
@@ -66,10 +93,11 @@ typedef struct lo_plan {
   bool wavefront;              /* the copies of its one jam run as the lanes of vectors */
   int safe_lanes;              /* how many iterations may run in step */
   lo_statement_set reductions; /* in a vector loop: those that keep a partial result in each lane */
-  lo_statement_set narrow_sums;  /* of those, the ones that add in narrow lanes */
-  lo_statement_set scans;        /* running sums, which come before all that read them */
-  const lo_selection *selection; /* if the vector loop only looks for the iterations that matter */
-  lo_graph graph;                /* the dependences within one run of it */
+  lo_statement_set narrow_sums;   /* of those, the ones that add in narrow lanes */
+  lo_statement_set scans;         /* running sums, which come before all that read them */
+  const lo_selection *selection;  /* if the vector loop only looks for the iterations that matter */
+  const lo_register_block *block; /* or NULL; the kernel stands for all the loops of that */
+  lo_graph graph;                 /* the dependences within one run of it */
 
   lo_price price, single; /* a kernel's; and that of one copy, if it is jammed */
   double cost;            /* estimated cycles for one run */
@@ -95,7 +123,24 @@ typedef struct lo_kernel_part {
    two, or 0 for one. */
 typedef struct lo_storage {
   int64_t sizes[LO_MAX_LOOPS];
+  lo_loop_set along; /* the loop whose values lie side by side; if none, one that has the most */
 } lo_storage;
+
+/* The cells from one count of LOOP to the next in the buffer of VARIABLE; for -1, all its cells. */
+int64_t lo_buffer_step(const lo_array *variable, const lo_storage *storage, int loop);
+
+/* The loops of BLOCK from the outside in, and their number. */
+enum { LO_MAX_BLOCK_LOOPS = LO_MAX_BLOCK_SUMS + 2 };
+static inline int lo_block_loops(const lo_register_block *block, int *loops) {
+  int count = 0;
+  if (block->row_loop >= 0)
+    loops[count++] = block->row_loop;
+  if (block->column_loop >= 0)
+    loops[count++] = block->column_loop;
+  LO_EACH (loop, block->sums)
+    loops[count++] = loop;
+  return count;
+}
 
 /* What the run-time test asks of the sizes, so that the new nest runs only where it gains. */
 typedef struct lo_size_tests {

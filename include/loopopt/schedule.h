@@ -55,6 +55,19 @@ static inline int lo_find_blocking(const lo_schedule *schedule, int loop, int64_
   return -1;
 }
 
+/* If STEP is the outermost loop of a register block, its kernel; otherwise NULL. */
+static inline const lo_step *lo_block_kernel(const lo_step *step) {
+  const lo_step *inner = step;
+  while (inner->kind == LO_STEP_LOOP)
+    inner = inner->children[0];
+  int loops[LO_MAX_BLOCK_LOOPS];
+  return inner->kind == LO_STEP_KERNEL && inner->part.kernel->block &&
+                 lo_block_loops(inner->part.kernel->block, loops) &&
+                 step->symbol == LO_COUNTER(loops[0])
+             ? inner
+             : NULL;
+}
+
 typedef enum lo_flaw {
   LO_FLAW_NONE,
   LO_FLAW_UNDECIDED,    /* the quota ran out */

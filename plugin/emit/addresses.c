@@ -11,9 +11,7 @@ int lo_home(lo_emitter *e, int array, bool in_register) {
     return e->homes[array] =
                lo_variable(e, &e->setup, lo_append(e, &e->setup, start, variable->type));
   start.element = variable->type;
-  start.constant = 1;
-  LO_EACH (loop, variable->private_in)
-    start.constant *= e->storage[array].sizes[loop] ? e->storage[array].sizes[loop] : 1;
+  start.constant = lo_buffer_step(variable, &e->storage[array], -1);
   return e->homes[array] = lo_append(e, &e->setup, start, e->nest->region->pointer_type);
 }
 

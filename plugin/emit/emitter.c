@@ -270,3 +270,21 @@ void lo_close_loop(lo_emitter *e, const lo_counted_loop *loop) {
   lo_append(e, stream, lo_instruction_of(LO_OP_END_LOOP, again, -1), NULL);
   lo_flush_inside(e);
 }
+
+lo_counted_loop lo_open_count(lo_emitter *e, lo_stream *head, int count, int step, int trips) {
+  const lo_type *type = e->nest->region->index_type;
+  lo_counted_loop counted = {.variable = lo_variable(e, &e->outside, lo_constant(e, type, 0)),
+                             .step = lo_constant(e, type, step)};
+  counted.upper = lo_binary(e, LO_OP_SUB, count, lo_constant(e, type, 1));
+  counted.scope = lo_open_scope(e);
+  counted.symbol = LO_FIRST_SCRATCH + e->symbol_count;
+  lo_append(e, head, lo_control(LO_OP_LOOP, -1, trips), NULL);
+  if (!lo_bind(e, lo_value_of(e, head, counted.variable)))
+    counted.symbol = LO_FIRST_SCRATCH;
+  return counted;
+}
+
+void lo_close_count(lo_emitter *e, const lo_counted_loop *loop) {
+  lo_close_loop(e, loop);
+  lo_close_scope(e, loop->scope);
+}

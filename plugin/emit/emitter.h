@@ -115,11 +115,18 @@ void lo_close_inner_if(lo_emitter *e, lo_scope_mark mark);
 lo_counted_loop lo_open_loop(lo_emitter *e, lo_stream *head, lo_instruction loop, int lower,
                              int upper, int step);
 void lo_close_loop(lo_emitter *e, const lo_counted_loop *loop);
+/* Likewise from 0 to before the register COUNT, which is positive, in about TRIPS steps of STEP. */
+lo_counted_loop lo_open_count(lo_emitter *e, lo_stream *head, int count, int step, int trips);
+void lo_close_count(lo_emitter *e, const lo_counted_loop *loop);
 
 /* kernel.c.  CALLS speak of the scratch symbol that the next loop will get.  With LOWER NULL they
    run once. */
 void lo_emit_kernel(lo_emitter *e, const lo_kernel_part *part, const lo_call *calls, int count,
                     const lo_poly *lower, const lo_poly *upper);
+
+/* register_block.c.  FIRST and LAST have the counters around the block, and the ends of its own. */
+void lo_emit_block(lo_emitter *e, const lo_kernel_part *part, const lo_call *first,
+                   const lo_call *last);
 
 /* overlap_test.c: require that the arrays are apart, where that is not known.  BUDGET is a register
    with the number of rows of tables that the tests may visit, or -1.  False if there are too many.

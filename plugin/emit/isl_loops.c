@@ -79,6 +79,19 @@ static void emit_kernel(generator *g, const lo_kernel_part *part, const lo_poly 
   lo_emit_kernel(e, part, calls, count, lower, upper);
 }
 
+static void emit_block(generator *g, const lo_step *outermost) {
+  lo_call first = {0};
+  for (int loop = 0; loop < g->e->nest->loop_count; loop++)
+    first.counters[loop] = g->values[LO_COUNTER(loop)];
+  lo_call last = first;
+  for (const lo_step *step = outermost; step; step = step->child_count ? step->children[0] : NULL) {
+    first.counters[step->symbol - LO_COUNTER(0)] = limit(g, step, 1);
+    last.counters[step->symbol - LO_COUNTER(0)] = limit(g, step, -1);
+  }
+  if (!g->e->failed)
+    lo_emit_block(g->e, &lo_block_kernel(outermost)->part, &first, &last);
+}
+
 /* NOLINTBEGIN(misc-no-recursion) */
 
 static void emit(generator *g, const lo_step *step);
@@ -129,7 +142,9 @@ static void emit(generator *g, const lo_step *step) {
   if (g->e->failed)
     return;
   lo_scope_mark scope = lo_open_scope(g->e);
-  if (step->symbol)
+  if (lo_block_kernel(step))
+    emit_block(g, step);
+  else if (step->symbol)
     emit_loop(g, step);
   else if (step->kind == LO_STEP_KERNEL)
     emit_kernel(g, &step->part, NULL, NULL);

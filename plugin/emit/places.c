@@ -12,18 +12,13 @@ const lo_poly *lo_for_call(const lo_emitter *e, const lo_poly *poly, const lo_ca
 
 /* A buffer holds a block of each loop that it is kept for.  The loop being emitted stays within one
    block, so its place in the block moves as its counter does. */
-static const lo_poly *buffer_offset(lo_emitter *e, int array, const lo_call *call, int counter,
-                                    const lo_poly *lower) {
+const lo_poly *lo_buffer_offset(lo_emitter *e, int array, const lo_call *call, int counter,
+                                const lo_poly *lower) {
   const lo_type *index = e->nest->region->index_type;
   const lo_poly *cell = lo_poly_constant(e->arena, 0);
-  /* The longest strip comes last, and so is consecutive. */
-  const int64_t *sizes = e->storage[array].sizes;
-  for (lo_loop_set left = e->nest->arrays[array].private_in; left;) {
-    int loop = __builtin_ctz(left);
-    LO_EACH (other, left)
-      loop = sizes[other] < sizes[loop] ? other : loop;
-    left &= ~LO_LOOP_BIT(loop);
-    int64_t size = sizes[loop];
+  const lo_array *variable = &e->nest->arrays[array];
+  LO_EACH (loop, variable->private_in) {
+    int64_t size = e->storage[array].sizes[loop];
     if (!size)
       continue;
     e->failed |= (size & (size - 1)) != 0;
@@ -31,10 +26,11 @@ static const lo_poly *buffer_offset(lo_emitter *e, int array, const lo_call *cal
     const lo_poly *first = counter ? lo_poly_substitute(e->arena, count, counter, lower) : count;
     const lo_poly *start = lo_bind(
         e, lo_binary(e, LO_OP_AND, lo_evaluate(e, index, first), lo_constant(e, index, size - 1)));
-    cell = lo_poly_add(e->arena, lo_poly_scale(e->arena, cell, size, 0),
-                       lo_poly_add(e->arena, start, lo_poly_sub(e->arena, count, first)));
+    const lo_poly *within = lo_poly_add(e->arena, start, lo_poly_sub(e->arena, count, first));
+    int64_t step = lo_buffer_step(variable, &e->storage[array], loop);
+    cell = lo_poly_add(e->arena, cell, lo_poly_scale(e->arena, within, step, 0));
   }
-  return lo_poly_scale(e->arena, cell, e->nest->arrays[array].type->size, 0);
+  return lo_poly_scale(e->arena, cell, variable->type->size, 0);
 }
 
 static lo_place describe(lo_emitter *e, const lo_node *node, const lo_call *call, int counter,
@@ -49,7 +45,7 @@ static lo_place describe(lo_emitter *e, const lo_node *node, const lo_call *call
     for (int d = 0; access->subscripted && d < e->nest->arrays[access->array].rank; d++)
       place.subscripts[d] = lo_for_call(e, access->subscripts[d], call);
   } else {
-    place.offset = buffer_offset(e, access->array, call, counter, lower);
+    place.offset = lo_buffer_offset(e, access->array, call, counter, lower);
     place.in_register = place.offset && !place.offset->count;
   }
   e->failed |= access->offset && !place.offset;

@@ -50,6 +50,8 @@ typedef struct lo_places {
 const lo_poly *lo_for_call(const lo_emitter *e, const lo_poly *poly, const lo_call *call);
 
 /* COUNTER is the loop's symbol and LOWER its first value, or 0 and NULL outside a loop. */
+const lo_poly *lo_buffer_offset(lo_emitter *e, int array, const lo_call *call, int counter,
+                                const lo_poly *lower);
 lo_places lo_find_places(lo_emitter *e, const lo_plan *kernel, lo_run *runs, int run_count,
                          int counter, const lo_poly *lower);
 bool lo_is_alone(const lo_places *places, int place, lo_conflict least, bool writers_only);

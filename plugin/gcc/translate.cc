@@ -93,6 +93,15 @@ tree buffer(const lo_instruction &instruction) {
   return build_fold_addr_expr(array);
 }
 
+void prefetch(const builder &b, tree pointer, int64_t bytes) {
+  enum { FOR_READING = 0, INTO_SECOND_CACHE = 2 };
+  if (bytes)
+    pointer = b.computed(POINTER_PLUS_EXPR, TREE_TYPE(pointer), pointer, size_int(bytes));
+  b.append(gimple_build_call(builtin_decl_explicit(BUILT_IN_PREFETCH), 3, pointer,
+                             build_int_cst(integer_type_node, FOR_READING),
+                             build_int_cst(integer_type_node, INTO_SECOND_CACHE)));
+}
+
 // GCC 16 turns a choice of reals into x86's minimum or maximum even after a quiet comparison, and
 // those raise an exception for a NaN.
 tree choice_of_bits(const builder &b, tree type, const tree *args) {
@@ -365,6 +374,9 @@ tree translator::execute(const lo_instruction &instruction) {
   case LO_OP_LOAD:
   case LO_OP_STORE:
     return access(instruction);
+  case LO_OP_PREFETCH:
+    prefetch(*this, first, instruction.constant);
+    break;
   case LO_OP_OUTPUT:
     outputs.resize(std::max(outputs.size(), size_t(instruction.constant) + 1));
     outputs[instruction.constant] = first;

@@ -56,6 +56,7 @@ static const char *const OP_NAMES[LO_OP_COUNT] = {
     [LO_OP_NARROW] = "narrow",
     [LO_OP_TO_MASK] = "to_mask",
     [LO_OP_LANE_SET] = "lane_set",
+    [LO_OP_PREFETCH] = "prefetch",
     [LO_OP_LOWEST] = "lowest",
     [LO_OP_ANY] = "any",
     [LO_OP_ALL] = "all",

@@ -200,8 +200,7 @@ static bool multiplies_words(const lo_node *nodes, const lo_spread *spreads, con
          nodes[x->args[0]].type->size == sizeof(int32_t);
 }
 
-/* For all the lanes of node N of statement S, which is no access. */
-static double vector_operation_cycles(const lo_tally *t, int s, int n) {
+double lo_vector_operation_cycles(const lo_tally *t, int s, int n) {
   const lo_node *nodes = t->body->statements[s].nodes, *node = &nodes[n];
   const lo_spread *spreads = t->body->spreads[s];
   if (node->op == LO_OP_CALL && node->source->iteration)
@@ -300,7 +299,7 @@ static void count_operation(lo_tally *t, int s, int n, double copies) {
   t->branches += node->op == LO_OP_SELECT ? weight_of(t, node) : 0;
   if (t->body->spreads[s])
     t->arithmetic[VECTOR] +=
-        copies * vector_operation_cycles(t, s, n) * share_in_vectors(t, node, n);
+        copies * lo_vector_operation_cycles(t, s, n) * share_in_vectors(t, node, n);
 }
 
 /* Statement S of the body is NUMBER in the nest. */

@@ -86,6 +86,8 @@ static int chained_copies(const lo_nest *nest, const lo_plan *kernel) {
 
 /* Full blocks of the jammed loops run all the copies, and the rest one at a time. */
 static double kernel_cycles(const lo_nest *nest, const lo_plan *kernel, const lo_sizes *sizes) {
+  if (kernel->block)
+    return lo_block_cycles(kernel, sizes);
   if (kernel->loop < 0)
     return lo_loop_cycles(&kernel->price, false, 1, true, true);
   double all = 1, blocks = 1, covered = 1, trips = kernel->once ? 1 : sizes->trips[kernel->loop];
@@ -112,9 +114,16 @@ static double kernel_cycles(const lo_nest *nest, const lo_plan *kernel, const lo
   return blocks * block + (all - covered) * single;
 }
 
-/* The recursion is as deep as the plan, a few times the depth of the nest. */
-static double plan_cycles(const lo_nest *nest, const lo_plan *plan,
-                          const lo_sizes *sizes) { /* NOLINT(misc-no-recursion) */
+/* On average a row has half a block's worth of counts in the fringe. */
+static void take_side(const lo_plan *plan, lo_sizes *sizes) {
+  double *trips = &sizes->trips[plan->cut_loop];
+  double fringe = fmin(*trips, (double)(plan->size - 1) / 2);
+  *trips = plan->kind == LO_PLAN_CORE ? *trips - fringe : fringe;
+  sizes->exact &= ~LO_LOOP_BIT(plan->cut_loop);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as deep as the plan, a few times the depth of the nest */
+double lo_plan_cycles(const lo_nest *nest, const lo_plan *plan, const lo_sizes *sizes) {
   if (plan->kind == LO_PLAN_KERNEL)
     return kernel_cycles(nest, plan, sizes);
   lo_sizes inside = *sizes;
@@ -123,9 +132,11 @@ static double plan_cycles(const lo_nest *nest, const lo_plan *plan,
     inside.trips[plan->loop] = plan->shares ? sizes->trips[plan->loop] * one_in / plan->shares : 1;
     inside.exact &= ~LO_LOOP_BIT(plan->loop);
   }
+  if (plan->cut)
+    take_side(plan, &inside);
   double cycles = 0;
   for (int c = 0; c < plan->child_count; c++)
-    cycles += plan_cycles(nest, plan->children[c], &inside);
+    cycles += lo_plan_cycles(nest, plan->children[c], &inside);
   switch (plan->kind) {
   case LO_PLAN_LOOP:
     return LO_LOOP_CYCLES + (cycles + 1) * (plan->once ? 1 : sizes->trips[plan->loop]);
@@ -177,7 +188,7 @@ lo_race lo_run_race(const lo_original *original, const lo_choice *choice, const 
     }
   }
   race.new_nest =
-      test_cycles(choice->nest, sizes) + plan_cycles(choice->nest, choice->plan, &rolled);
+      test_cycles(choice->nest, sizes) + lo_plan_cycles(choice->nest, choice->plan, &rolled);
   return race;
 }
 

@@ -161,6 +161,17 @@ const lo_plan *lo_in_blocks(const lo_planner *p, int loop, int64_t size, const l
   return plan;
 }
 
+const lo_plan *lo_on_side(const lo_planner *p, lo_plan_kind side, const lo_plan *shape,
+                          const lo_plan *child) {
+  lo_plan *plan = lo_wrap(p, side, shape->loop, child);
+  if (plan) {
+    plan->size = shape->size;
+    plan->cut = shape->cut;
+    plan->cut_loop = shape->cut_loop;
+  }
+  return plan;
+}
+
 const lo_plan *lo_sequence(const lo_planner *p, const lo_plan **children, int count,
                            unsigned applied) {
   lo_plan *plan = LO_NEW(p->arena, lo_plan, 1);

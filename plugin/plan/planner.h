@@ -77,6 +77,9 @@ bool lo_has_constant_trips(const lo_planner *p, int loop);
 unsigned lo_interchange_for(const lo_planner *p, lo_scope scope, int loop);
 lo_plan *lo_wrap(const lo_planner *p, lo_plan_kind kind, int loop, const lo_plan *child);
 const lo_plan *lo_in_blocks(const lo_planner *p, int loop, int64_t size, const lo_plan *child);
+/* CHILD on one side of the CUT of SHAPE, which has the fields that a core or a fringe needs. */
+const lo_plan *lo_on_side(const lo_planner *p, lo_plan_kind side, const lo_plan *shape,
+                          const lo_plan *child);
 const lo_plan *lo_sequence(const lo_planner *p, const lo_plan **children, int count,
                            unsigned applied);
 /* The better of the two.  The challenger must be allowed, and clearly cheaper. */
@@ -102,6 +105,21 @@ const lo_plan *lo_plan_scope(lo_planner *p, lo_scope scope);
 
 /* band.c: SCOPE's statements all have the two or three LOOPS left. */
 const lo_plan *lo_plan_band(lo_planner *p, lo_scope scope, lo_loop_set loops);
+
+/* register_block.c: SCOPE's statements as a register block, with the panels that it reads. */
+const lo_plan *lo_plan_register_block(lo_planner *p, lo_scope scope);
+/* The best kernel for a block of this SHAPE, of which the loops and the tile are set, or NULL.  The
+   rows and columns of SCOPE are known not to depend on each other. */
+lo_plan *lo_block_of(const lo_planner *p, lo_scope scope, lo_register_block shape);
+/* Whether SCOPE's statements keep only sums over the loops SUMS, in a way that a block can. */
+bool lo_are_plain_sums(const lo_planner *p, lo_scope scope, lo_loop_set sums);
+
+/* block_price.c.  Choose the rows and vectors of KERNEL's BLOCK, and set its prices.  False if it
+   does not fit the registers, or has no use for them. */
+bool lo_size_block(const lo_planner *p, lo_plan *kernel, lo_register_block *block);
+
+/* triangle.c: SCOPE's outermost loop in blocks of rows, which do together what they can. */
+const lo_plan *lo_plan_triangle(lo_planner *p, lo_scope scope);
 
 /* shape.c.  Dependences that span LANES iterations or more do not hold vectors back. */
 lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph,
@@ -159,6 +177,8 @@ static inline double lo_overlapped(double a, double b) {
 }
 
 double lo_loop_cycles(const lo_price *price, bool vector, double trips, bool exact, bool cached);
+double lo_block_cycles(const lo_plan *kernel, const lo_sizes *sizes);
+double lo_plan_cycles(const lo_nest *nest, const lo_plan *plan, const lo_sizes *sizes);
 lo_sizes lo_usual_sizes(const lo_planner *p);
 lo_race lo_run_race(const lo_original *original, const lo_choice *choice, const lo_sizes *sizes);
 double lo_gain(const lo_race *race, lo_loop_set vectorized);

@@ -15,8 +15,22 @@ static const char *role_of(const lo_plan *kernel, int statement) {
   return kernel->scans >> statement & 1 ? " (running sum)" : "";
 }
 
+static void print_block(FILE *out, const lo_register_block *block) {
+  fputs("register block over", out);
+  LO_EACH (loop, block->sums)
+    fprintf(out, " i%d", loop);
+  if (block->row_loop >= 0)
+    fprintf(out, ", %d rows of i%d", block->rows, block->row_loop);
+  if (block->column_loop >= 0)
+    fprintf(out, ", %d vectors of i%d", block->vectors, block->column_loop);
+  if (block->staged_bytes)
+    fprintf(out, ", %" PRId64 " bytes staged", block->staged_bytes);
+}
+
 static void print_kernel(FILE *out, const lo_plan *kernel) {
-  if (kernel->loop < 0)
+  if (kernel->block)
+    print_block(out, kernel->block);
+  else if (kernel->loop < 0)
     fputs("once", out);
   else
     fprintf(out, "%s%s kernel over i%d", kernel->masked ? "masked " : "",
@@ -48,6 +62,12 @@ static void print_head(FILE *out, const lo_plan *plan) {
     break;
   case LO_PLAN_PIECE:
     fputs("piece", out);
+    break;
+  case LO_PLAN_CORE:
+  case LO_PLAN_FRINGE:
+    fputs(plan->kind == LO_PLAN_CORE ? "core of " : "fringe of ", out);
+    lo_print_poly(out, plan->cut);
+    fputs(" >= 0", out);
     break;
   }
   lo_print_domain(out, plan->within);
@@ -91,4 +111,9 @@ void lo_print_choice(FILE *out, const lo_choice *choice) {
   print_plan(out, choice->plan, 2);
   for (int a = 0; a < choice->nest->array_count; a++)
     print_buffer(out, choice, a);
+  if (choice->sizes.trips.count) {
+    fputs("  gains", out);
+    lo_print_domain(out, (lo_domain){choice->sizes.trips.items, choice->sizes.trips.count});
+    fputc('\n', out);
+  }
 }

@@ -111,7 +111,11 @@ static const lo_plan *sequence_in_tiles(lo_planner *p, const lo_plan **children,
         children[i]->size == tiled->size)
       children[i] = children[i]->children[0];
   }
-  return lo_in_blocks(p, tiled->loop, tiled->size, lo_sequence(p, children, count, applied));
+  lo_plan *joined =
+      lo_wrap(p, LO_PLAN_BLOCKS, tiled->loop, lo_sequence(p, children, count, applied));
+  joined->size = tiled->size;
+  joined->along = tiled->along;
+  return joined;
 }
 
 static const lo_plan *fuse_greedily(lo_planner *p, lo_scope scope, lo_loop_set free,
@@ -206,7 +210,11 @@ static const lo_plan *choose(lo_planner *p, lo_scope scope) {
   const lo_plan *best = together(p, scope, scope.statements);
   if (perfect && __builtin_popcount(loops) <= 1)
     return best;
-  return lo_better(p, best, distribute(p, scope, loops));
+  best = lo_better(p, best, distribute(p, scope, loops));
+  if (!(p->policy.transforms & LO_TRANSFORM_BIT(REGISTER_BLOCK)))
+    return best;
+  best = lo_better(p, best, perfect ? lo_plan_register_block(p, scope) : NULL);
+  return lo_better(p, best, loops ? lo_plan_triangle(p, scope) : NULL);
 }
 
 const lo_plan *lo_plan_scope(lo_planner *p, lo_scope scope) {

@@ -104,6 +104,18 @@ static int least_length(const search *s, lo_loop_set at_usual) {
   return least;
 }
 
+/* With dimension D twice as long, or as long as the longest of the other short ones.  One that
+   fills no vector may gain nothing until it does. */
+static double gain_if_longer(search *s, int longest, int d) {
+  int before = s->least[d], peer = 0;
+  for (int other = 0; other < s->count; other++)
+    peer = other != longest && s->least[other] > peer ? s->least[other] : peer;
+  s->least[d] = 2 * before > peer ? 2 * before : peer;
+  double gain = gain_at(s, LO_LOOP_BIT(longest), 1);
+  s->least[d] = before;
+  return gain;
+}
+
 /* Lengthen what helps most, until one long dimension is enough. */
 static void allow_for_skinny(search *s, int longest) {
   for (bool raised = true; raised && gain_at(s, LO_LOOP_BIT(longest), 1) < LEAST_GAIN_AT_EDGE;) {
@@ -112,10 +124,7 @@ static void allow_for_skinny(search *s, int longest) {
     for (int d = 0; d < s->count; d++) {
       if (d == longest || s->least[d] >= s->usual[d])
         continue;
-      int before = s->least[d];
-      s->least[d] = 2 * before;
-      double gain = gain_at(s, LO_LOOP_BIT(longest), 1);
-      s->least[d] = before;
+      double gain = gain_if_longer(s, longest, d);
       best = gain > best_gain ? d : best;
       best_gain = fmax(gain, best_gain);
     }
@@ -139,6 +148,8 @@ static int main_loop(const search *s) {
 /* Over a short loop the predictor learns even mixed branches, which only fast masks keep up with.
  */
 static int least_to_fill(const search *s, const lo_plan *kernel) {
+  if (kernel->block)
+    return kernel->lanes * LO_LEAST_VECTOR_BYTES / kernel->vector_bytes;
   return kernel->masked && lo_has_slow_masks(s->p->nest->region)
              ? LEARNT_BRANCHES
              : kernel->lanes >> (kernel->price.stages - 1);
@@ -152,10 +163,12 @@ static void fill_a_vector(search *s) {
     if (plans.items[i]->kind == LO_PLAN_KERNEL &&
         (!costliest || plans.items[i]->cost > costliest->cost))
       costliest = plans.items[i];
-  int d = costliest && costliest->vector ? s->dimensions[costliest->loop] : -1;
-  if (d >= 0 && !s->choice->nest->loops[costliest->loop].rolled)
-    s->least[d] =
-        (int)fmax(s->least[d], (double)(least_to_fill(s, costliest) - s->gaps[costliest->loop]));
+  if (!costliest || !costliest->vector)
+    return;
+  int loop = costliest->block ? costliest->block->column_loop : costliest->loop;
+  int d = s->dimensions[loop];
+  if (d >= 0 && !s->choice->nest->loops[loop].rolled)
+    s->least[d] = (int)fmax(s->least[d], (double)(least_to_fill(s, costliest) - s->gaps[loop]));
 }
 
 /* The prefetcher follows one stream in a page.  Short rows that are read side by side defeat it,

@@ -30,6 +30,9 @@ typedef struct lo_tally {
   lo_needs needs;
 } lo_tally;
 
+/* cost.c: for all the lanes of node N of the body's statement S, which is no access. */
+double lo_vector_operation_cycles(const lo_tally *t, int s, int n);
+
 /* sum_cycles.c.  The compiler widens each term of a narrow sum instead. */
 double lo_narrow_sum_cycles(const lo_tally *t, const lo_narrow_sum *sum, const lo_type *total);
 double lo_running_sum_cycles(const lo_tally *t, const lo_type *type);

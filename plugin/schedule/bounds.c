@@ -85,3 +85,14 @@ lo_domain lo_project(const lo_scanner *s, lo_domain domain, lo_loop_set loops) {
       domain = eliminate(s, domain, LO_COUNTER(loop));
   return domain;
 }
+
+const lo_poly *lo_worst_in_block(const lo_scanner *s, const lo_poly *bound, int loop,
+                                 int64_t size) {
+  int64_t slope = lo_poly_at(bound, LO_COUNTER(loop));
+  if (!slope)
+    return bound;
+  int block = LO_BLOCK_SYMBOL(lo_find_blocking(&s->schedule, loop, size));
+  return lo_poly_substitute(
+      s->arena, bound, LO_COUNTER(loop),
+      lo_poly_scale(s->arena, lo_poly_symbol(s->arena, block), size, slope < 0 ? size - 1 : 0));
+}

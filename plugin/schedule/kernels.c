@@ -110,13 +110,8 @@ static const lo_poly *at_worst(const lo_scanner *s, const lo_plan *kernel, const
                                lo_loop_set loops) {
   for (int j = 0; bound && j < kernel->jam_count; j++) {
     lo_jam jam = kernel->jams[j];
-    int64_t slope = lo_poly_at(bound, LO_COUNTER(jam.loop));
-    if (!slope || !(loops & LO_LOOP_BIT(jam.loop)))
-      continue;
-    int block = LO_BLOCK_SYMBOL(lo_find_blocking(&s->schedule, jam.loop, jam.factor));
-    bound = lo_poly_substitute(s->arena, bound, LO_COUNTER(jam.loop),
-                               lo_poly_scale(s->arena, lo_poly_symbol(s->arena, block), jam.factor,
-                                             slope < 0 ? jam.factor - 1 : 0));
+    if (loops & LO_LOOP_BIT(jam.loop))
+      bound = lo_worst_in_block(s, bound, jam.loop, jam.factor);
   }
   return bound;
 }
@@ -198,5 +193,46 @@ lo_step *lo_scan_kernel(lo_scanner *s, lo_scan at, const lo_plan *kernel) {
   lo_step *step = at.statements && !s->failed ? jammed_block(s, at, kernel, jammed) : NULL;
   for (int j = kernel->jam_count - 1; j >= 0; j--)
     step = lo_wrap_in(s, heads[j], step);
+  return step;
+}
+
+/* Whether the bounds of HEAD leave out the counters of LOOPS, as do its guards. */
+static bool is_apart_from(lo_head head, lo_loop_set loops) {
+  for (int i = 0; i < head.bounds.count + head.guards.count; i++)
+    if (loops & lo_poly_loops(i < head.bounds.count ? head.bounds.bounds[i]
+                                                    : head.guards.bounds[i - head.bounds.count]))
+      return false;
+  return true;
+}
+
+/* The loops of a register block must make a box.  If they do not, they are left as scalar loops. */
+lo_step *lo_scan_block(lo_scanner *s, lo_scan at, const lo_plan *kernel) {
+  int loops[LO_MAX_BLOCK_LOOPS], count = lo_block_loops(kernel->block, loops);
+  lo_head heads[LO_MAX_BLOCK_LOOPS] = {{0}};
+  lo_loop_set outer = 0;
+  bool is_box = true;
+  for (int i = 0; i < count; outer |= LO_LOOP_BIT(loops[i++])) {
+    heads[i] = lo_scan_counts(s, &at, loops[i]);
+    is_box &= is_apart_from(heads[i], outer);
+  }
+  if (!at.statements || s->failed)
+    return NULL;
+  for (int i = 1; is_box && i < count; i++) {
+    heads[0].guards = lo_domain_meet(s->arena, heads[0].guards, heads[i].guards);
+    heads[i].guards = (lo_domain){0};
+  }
+  lo_plan *plain = lo_copy(s->arena, kernel, 1, sizeof *kernel);
+  plain->block = NULL;
+  plain->vector = false;
+  lo_head last = heads[count - 1];
+  lo_step own = {.kind = LO_STEP_KERNEL,
+                 .statements = at.statements,
+                 .symbol = last.symbol,
+                 .bounds = last.bounds,
+                 .part.kernel = is_box ? kernel : plain};
+  list_copies(s->arena, &own.part, at.statements);
+  lo_step *step = lo_branch(s, last.guards, lo_new_step(s, own), NULL);
+  for (int i = count - 2; i >= 0; i--)
+    step = lo_wrap_in(s, heads[i], step);
   return step;
 }

@@ -34,6 +34,8 @@ bool lo_implied(const lo_scanner *s, lo_domain a, lo_domain b, const lo_poly *bo
 lo_domain lo_essential(const lo_scanner *s, lo_domain known, lo_domain bounds);
 /* Bounds that hold throughout DOMAIN and have no counter of LOOPS. */
 lo_domain lo_project(const lo_scanner *s, lo_domain domain, lo_loop_set loops);
+/* BOUND for the count that makes it least, in the current block of SIZE counts of LOOP. */
+const lo_poly *lo_worst_in_block(const lo_scanner *s, const lo_poly *bound, int loop, int64_t size);
 
 /* steps.c.  A NULL step runs nothing. */
 lo_step *lo_new_step(lo_scanner *s, lo_step step);
@@ -57,5 +59,6 @@ lo_step *lo_wrap_in(lo_scanner *s, lo_head head, lo_step *body);
 
 /* kernels.c */
 lo_step *lo_scan_kernel(lo_scanner *s, lo_scan at, const lo_plan *kernel);
+lo_step *lo_scan_block(lo_scanner *s, lo_scan at, const lo_plan *kernel);
 
 #endif

@@ -2,6 +2,19 @@
    so a bound is tested once at most, and a part that cannot run is left out. */
 #include "scanner.h"
 
+static lo_scan on_side_of_cut(const lo_scanner *s, lo_scan at, const lo_plan *plan) {
+  const lo_poly *bound = lo_worst_in_block(s, plan->cut, plan->loop, plan->size);
+  bound = plan->kind == LO_PLAN_CORE ? bound : lo_opposite(s, bound);
+  lo_scan cut = at;
+  cut.statements &= lo_statements_in(s->nest, plan->cut_loop);
+  cut = lo_restricted(s, cut, (lo_domain){&bound, 1});
+  lo_domain *domains = LO_NEW(s->arena, lo_domain, s->nest->statement_count);
+  LO_EACH (statement, at.statements)
+    domains[statement] = (cut.statements >> statement & 1 ? cut : at).domains[statement];
+  at.domains = domains;
+  return at;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the plan, a few times the depth of the nest */
 static lo_step *scan(lo_scanner *s, lo_scan at, const lo_plan *plan) {
   at.statements &= plan->statements;
@@ -10,7 +23,7 @@ static lo_step *scan(lo_scanner *s, lo_scan at, const lo_plan *plan) {
   lo_head head = {0};
   switch (plan->kind) {
   case LO_PLAN_KERNEL:
-    return lo_scan_kernel(s, at, plan);
+    return plan->block ? lo_scan_block(s, at, plan) : lo_scan_kernel(s, at, plan);
   case LO_PLAN_LOOP:
     head = lo_scan_counts(s, &at, plan->loop);
     break;
@@ -22,6 +35,10 @@ static lo_step *scan(lo_scanner *s, lo_scan at, const lo_plan *plan) {
     break;
   case LO_PLAN_PIECE:
     at = lo_restricted(s, at, plan->within);
+    break;
+  case LO_PLAN_CORE:
+  case LO_PLAN_FRINGE:
+    at = on_side_of_cut(s, at, plan);
     break;
   }
   lo_step *body = NULL;

@@ -86,7 +86,7 @@ static bool is_fixed(const lo_validator *v, const lo_kernel_part *part, const lo
 }
 
 static bool is_vector_loop(const lo_step *kernel) {
-  return kernel->symbol && kernel->part.kernel->vector;
+  return kernel->symbol && kernel->part.kernel->vector && !kernel->part.kernel->block;
 }
 
 static bool reads_own_place(const lo_statement *statement) {
@@ -181,8 +181,7 @@ void lo_check_in_kernel(lo_validator *v, const lo_step *kernel, const lo_pair *p
   lo_restore(v, start);
 }
 
-/* Whether only KERNEL's statements use the variable that ACCESS is to. */
-static bool is_temporary(const lo_validator *v, const lo_step *kernel, const lo_access *access) {
+bool lo_is_temporary(const lo_validator *v, const lo_step *kernel, const lo_access *access) {
   LO_EACH (s, lo_statements_in(v->nest, -1) & ~kernel->part.kernel->statements)
     for (int n = 0; n < v->nest->statements[s].node_count; n++) {
       const lo_node *node = &v->nest->statements[s].nodes[n];
@@ -196,7 +195,7 @@ static void check_selection(lo_validator *v, const lo_step *kernel) {
   lo_require(v, !kernel->part.kernel->jam_count, LO_FLAW_MALFORMED);
   LO_EACH (s, kernel->statements) {
     const lo_access *access = lo_statement_store(&v->nest->statements[s])->access;
-    lo_require(v, is_fixed(v, &kernel->part, access) || is_temporary(v, kernel, access),
+    lo_require(v, is_fixed(v, &kernel->part, access) || lo_is_temporary(v, kernel, access),
                LO_FLAW_REDUCTION);
   }
 }

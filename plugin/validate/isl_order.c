@@ -39,20 +39,32 @@ static void check_sequence(lo_validator *v, const lo_step *step, const lo_pair *
                    LO_FLAW_ORDER);
 }
 
+/* Of the bounds of the loop STEP, those that tie its counter to the block of another loop. */
+static void suppose_cuts(lo_validator *v, const lo_step *step) {
+  for (int i = 0; step->symbol < LO_BLOCK_SYMBOL(0) && i < step->bounds.count; i++)
+    for (int b = 0; b < v->schedule->blocking_count; b++)
+      if (LO_COUNTER(v->schedule->blockings[b].loop) != step->symbol &&
+          lo_poly_at(step->bounds.bounds[i], LO_BLOCK_SYMBOL(b))) {
+        lo_suppose(v->supposed, LO_FIRST, step->bounds.bounds[i]);
+        lo_suppose(v->supposed, LO_SECOND, step->bounds.bounds[i]);
+      }
+}
+
 /* Both instances have the same values for the symbols around STEP, so they take the same branch of
    a test. */
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as a route */
 static void walk(lo_validator *v, const lo_step *step, const lo_pair *pair) {
   if (v->flaw || !holds_both(step, pair))
     return;
-  if (step->kind == LO_STEP_KERNEL) {
-    lo_check_in_kernel(v, step, pair);
-    return;
-  }
   lo_extent saved = lo_save(v);
+  if (step->kind == LO_STEP_KERNEL)
+    lo_check_in_kernel(v, step, pair);
   if (step->kind == LO_STEP_SEQUENCE)
     check_sequence(v, step, pair);
   if (step->kind == LO_STEP_LOOP) {
+    suppose_cuts(v, step);
+    if (lo_block_kernel(step))
+      lo_check_in_block(v, lo_block_kernel(step), pair);
     check_loop(v, step->symbol);
     lo_suppose_advance(v->supposed, step->symbol, 0, 0);
   }

@@ -19,8 +19,11 @@ lo_flaw lo_validate(const lo_choice *choice, const lo_schedule *schedule, lo_dom
   if (v.flaw)
     return v.flaw;
   lo_check_instances(&v);
-  for (int r = 0; r < v.route_count; r++)
+  for (int r = 0; r < v.route_count; r++) {
     lo_check_reductions(&v, v.routes[r]->step);
+    if (v.routes[r]->step->part.kernel->block)
+      lo_check_block(&v, v.routes[r], choice->storage);
+  }
   lo_check_order(&v);
   for (int a = 0; a < v.nest->array_count; a++)
     if (v.nest->arrays[a].private_in)

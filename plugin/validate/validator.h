@@ -69,6 +69,14 @@ typedef struct lo_pair {
 void lo_check_in_kernel(lo_validator *v, const lo_step *kernel, const lo_pair *pair);
 void lo_check_reductions(lo_validator *v, const lo_step *kernel);
 
+/* Whether only KERNEL's statements use the variable that ACCESS is to. */
+bool lo_is_temporary(const lo_validator *v, const lo_step *kernel, const lo_access *access);
+
+/* isl_blocks.c.  The instances of PAIR are supposed to be in one run of KERNEL's register block. */
+void lo_check_in_block(lo_validator *v, const lo_step *kernel, const lo_pair *pair);
+/* ROUTE leads to the kernel of a register block.  STORAGE is that of each array. */
+void lo_check_block(lo_validator *v, const lo_route *route, const lo_storage *storage);
+
 static inline bool lo_is_access(const lo_node *node) {
   return node->op == LO_OP_LOAD || node->op == LO_OP_STORE;
 }

@@ -173,6 +173,8 @@ static bool is_valid(checker *c, const lo_instruction *in, const lo_type *result
   case LO_OP_LOOP:
   case LO_OP_COMMIT:
     return !result;
+  case LO_OP_PREFETCH:
+    return !result && is_scalar(a, LO_TYPE_POINTER);
   case LO_OP_OUTPUT:
     return !result && is_output_valid(c, in->constant, a);
   case LO_OP_SPLAT:

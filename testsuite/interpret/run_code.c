@@ -166,6 +166,7 @@ static int step(runner *r, int at) {
   const lo_instruction *in = &r->code->instructions[at];
   switch (in->op) {
   case LO_OP_NONE:
+  case LO_OP_PREFETCH:
   case LO_OP_END_IF:
   case LO_OP_LOOP:
     return at + 1;

@@ -32,7 +32,7 @@ NEST(rows_are_read_in_order) {
   for (int i = 0; i < n; i++) /* { dg-loop applied !pack } */
     for (int k = 0; k < n; k++)
       for (int j = 0; j < m; j++)
-        c[i * p + j] += a[i * p + k] * b[k * p + j];
+        c[i * p + j] += a[i * p + k] * b[k + j];
 }
 
 NEST(nothing_is_reused) {
