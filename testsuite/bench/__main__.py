@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Iterable
 
-from . import contenders, levels, sweep_tables, tables
+from . import contenders, levels, products, sweep_tables, tables
 from .cases import SIZES, BenchError, Case, own_cases, tsvc_cases
 from .contenders import BASE, PEERS, PLUGIN
 from .levels import LEVELS
@@ -20,7 +20,7 @@ from .shape_sets import parse_shape
 from .sweep import Outcome, Sweep, run_sweeps, sweeps_of
 
 SWEPT_SUITES = ("shapes", "slower")
-SUITES = ("tsvc", "nests", "loops", "missed", "blocked", *SWEPT_SUITES)
+SUITES = ("tsvc", "nests", "loops", "missed", "blocked", *SWEPT_SUITES, "products")
 COMPILE_ROUNDS = 3
 
 
@@ -64,11 +64,12 @@ def select(options: argparse.Namespace) -> tuple[list[Case], list[Sweep]]:
     for suite in dict.fromkeys(options.suites):
         if suite in SWEPT_SUITES:
             sweeps += sweeps_of(suite, options.shapes)
-        else:
+        elif suite != "products":
             cases += tsvc_cases(options.tsvc) if suite == "tsvc" else own_cases(
                 suite, options.lengths)
     cases = [case for case in cases if case.size in options.sizes or case.size not in SIZES]
     names = {case.name for case in cases} | {sweep.name for sweep in sweeps}
+    names |= {"product"} if "products" in options.suites else set()
     chosen: set[str] = set()
     for pattern in options.kernels:
         if not (matches := {name for name in names if fnmatchcase(name, pattern)}):
@@ -153,6 +154,11 @@ def bench_sweeps(builder: Builder, sweeps: list[Sweep], options: argparse.Namesp
     return sum(len(outcome.problems) for outcome in outcomes)
 
 
+def wants_products(options: argparse.Namespace) -> bool:
+    return ("products" in options.suites and not options.emulator
+            and any(fnmatchcase("product", pattern) for pattern in options.kernels))
+
+
 def bench(options: argparse.Namespace) -> int:
     cases, sweeps = select(options)
     peers = [peer for peer in options.peers if peer != "none" and cases]
@@ -164,6 +170,10 @@ def bench(options: argparse.Namespace) -> int:
         print(f"{contender.name + ':':10}{' '.join((contender.version, *contender.command[1:]))}")
     failures = bench_cases(builder, cases, options) if cases else 0
     failures += bench_sweeps(builder, sweeps, options) if sweeps else 0
+    if wants_products(options):
+        products.bench_products([c for c in field if c.name not in peers],
+                                choose_levels(builder, options.levels or products.TARGETS),
+                                options.lengths, options.build.resolve() / "products")
     return 1 if failures else 0
 
 

@@ -1,6 +1,6 @@
 # Benchmarks; docs/benchmarks.md describes the variables.
 .PHONY: bench demo
-PACKAGES_bench := gcc-12-source binutils
+PACKAGES_bench := gcc-12-source binutils libopenblas-dev
 
 BENCH = $(PYTHON) -m testsuite.bench --cc '$(CC)' --plugin $(PLUGIN) --build $(BUILD)/bench
 bench_option = $(if $(strip $(2)),--$(1) $(foreach word,$(2),'$(word)'))
