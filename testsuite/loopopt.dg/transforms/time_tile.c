@@ -105,3 +105,24 @@ NEST(illegal_border_inside_a_sweep) {
     }
   }
 }
+
+NEST(illegal_value_carried_into_a_sweep) {
+  for (int t = 0; t < n; t++) { /* { dg-loop applied !time-tile } */
+    T carried = a[0] = t;
+    for (int i = 1; i < m; i++)
+      b[i] = carried = (carried + a[i + 1]) / 2;
+    for (int i = 1; i < m; i++)
+      a[i] = b[i];
+  }
+}
+
+NEST(illegal_sweeps_share_their_rows) {
+  int steps = HIDDEN((n + m) % 7);
+  for (int t = 0; t < steps; t++) /* { dg-loop applied !time-tile } */
+    for (int i = 1; i < n; i++) {
+      for (int j = 0; j < m; j++)
+        AT(b, i, j) = AT(a, i - 1, j) / 2;
+      for (int j = 0; j < m; j++)
+        AT(a, i, j) += AT(b, i, j);
+    }
+}
