@@ -35,6 +35,9 @@ typedef struct lo_terms {
 /* NULL if the statements are too long, or store anywhere but in fixed places and in variables that
    are fresh in each iteration. */
 lo_terms *lo_find_terms(const lo_nest *nest, const lo_statement *statements, int count, int loop);
+
+/* term_table.c: the number of the term that NODE, whose inputs are terms, is. */
+int lo_add_term(lo_terms *terms, lo_node node);
 /* Operands that it does not have are -1. */
 int lo_make_term(lo_terms *terms, lo_op op, const lo_type *type, int a, int b, int c);
 
