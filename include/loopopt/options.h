@@ -50,7 +50,7 @@ typedef struct lo_options {
   int limit; /* on the number of transformations; negative for none */
 
   lo_report_level report;
-  bool listing, stats, help;
+  bool verbose, listing, stats, help;
   unsigned traced; /* set of lo_pass */
   const char *json_path, *dot_directory;
 } lo_options;

@@ -97,20 +97,26 @@ typedef struct lo_cause {
   lo_reason reason;
   const char *detail;
   lo_position position;
+  const char *wording; /* for this loop; NULL where the reason's own, with DETAIL, will do */
+  const char *remedy;  /* NULL where none is known to work */
+  bool alone;          /* nothing else was found to stand in the way */
 } lo_cause;
 
 /* New code for a nest. */
 typedef struct lo_kernel_report {
-  const char *isa; /* "sse2", "sse4.1", "avx", "avx2", "avx512" or "neon" */
-  bool dispatched; /* it runs only on processors that have ISA, and the original on the others */
-  int lanes;       /* the most iterations that one of its vectors holds; 0 if it is scalar */
-  double gain;     /* estimated */
+  const char *isa;  /* "sse2", "sse4.1", "avx", "avx2", "avx512" or "neon" */
+  bool dispatched;  /* it runs only on processors that have ISA, and the original on the others */
+  int lanes;        /* the most iterations that one of its vectors holds; 0 if it is scalar */
+  int vector_bytes; /* of its widest vectors */
+  double gain;      /* estimated */
 } lo_kernel_report;
 
 typedef struct lo_loop_report {
   int number; /* GCC's number for the loop */
   lo_position position;
-  int depth; /* 1 for an outermost loop */
+  int first_line, last_line; /* of its statements, in that file */
+  const char *written_in;    /* the function, if the loop was inlined from another; or NULL */
+  int depth;                 /* 1 for an outermost loop */
   bool innermost;
   const char *index; /* the user's name for the loop's counter, or NULL */
   double weight;     /* how often the body runs: from the profile, or estimated for one call */
@@ -137,11 +143,16 @@ typedef struct lo_loop_report {
   lo_reason reason;   /* why the loop was left as it is */
   const char *detail; /* completes the wording (the function called, the option), or NULL */
   lo_position reason_position;
+  const char *wording, *remedy; /* as in lo_cause */
   lo_cause if_scalar; /* replaces `reason` in an innermost loop that GCC then leaves scalar */
   lo_reason replaced; /* ... which is then kept here */
 
   uint64_t place; /* the compiler's location, which its copies share; 0 if it is not watched */
   lo_vectorized vectorized;
+  int vector_bytes;     /* of its widest vectors, or 0 */
+  int64_t most_trips;   /* where a bound on them is known, or 0 */
+  const char **caveats; /* what the outcome alone would hide */
+  int caveat_count;
   bool versions_differ; /* GCC made several loops of it, and vectorized only some */
 } lo_loop_report;
 
@@ -168,13 +179,25 @@ typedef struct lo_unit_report {
   int function_count;
 } lo_unit_report;
 
+typedef enum lo_caveat {
+  LO_CAVEAT_FEW_ITERATIONS,
+  LO_CAVEAT_SINGLE_LOADS,
+  LO_CAVEAT_FUSED,
+  LO_CAVEAT_RECURSION
+} lo_caveat;
+
+void lo_add_caveat(lo_arena *arena, lo_loop_report *loop, lo_caveat caveat);
+
+/* Make CAUSE the reason of LOOP. */
+void lo_set_cause(lo_loop_report *loop, lo_cause cause);
+
 /* The component that is hardest to vectorize, if any is sequential. */
 const lo_component_report *lo_sequential_part(const lo_loop_report *loop);
 
 /* The stable names of the JSON report, and the words of the notes.  LO_REASON_NONE has neither. */
 const char *lo_reason_name(lo_reason reason);
 const char *lo_reason_wording(lo_reason reason);
-const char *lo_reason_remedy(lo_reason reason); /* NULL where none is needed */
+const char *lo_reason_remedy(lo_reason reason); /* in general; NULL where none is needed */
 const char *lo_transform_name(lo_transform transform);
 const char *lo_transform_wording(lo_transform transform);
 const char *lo_dependence_name(lo_dependence_kind kind);

@@ -16,9 +16,19 @@ typedef struct lo_notes {
   int count;
 } lo_notes;
 
-/* All there is to say about LOOP; the first note is its verdict. */
-lo_notes lo_explain_loop(lo_arena *arena, const lo_loop_report *loop);
-/* The same in one line. */
+typedef struct lo_note_level {
+  bool missed;  /* only about loops that are not wholly vectorized */
+  bool verbose; /* every loop, dependence and run-time test */
+} lo_note_level;
+
+/* The notes about loop INDEX of FUNCTION, which may be none.  The first is its outcome. */
+lo_notes lo_explain_loop(lo_arena *arena, const lo_function_report *function, int index,
+                         lo_note_level level);
+/* What became of LOOP. */
+const char *lo_word_outcome(lo_arena *arena, const lo_loop_report *loop);
+/* Its reason with the particulars, or NULL. */
+const char *lo_word_reason(lo_arena *arena, const lo_loop_report *loop);
+/* Its outcome and its verdict in one line. */
 const char *lo_summarize_loop(lo_arena *arena, const lo_loop_report *loop);
 /* Whether LOOP belongs in report=missed. */
 bool lo_loop_is_missed(const lo_loop_report *loop);

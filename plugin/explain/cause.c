@@ -1,12 +1,15 @@
 /* The likeliest cause, should GCC leave an innermost loop scalar.  The causes are tried from the
-   certain to the merely likely, so that a remedy is offered only when nothing else is in the way.
- */
+   certain to the merely likely.  The first is named; the others only tell whether its remedy would
+   be enough. */
 #include <stdlib.h>
 
+#include "constructs.h"
 #include "loopopt/plan.h"
 
 /* A vectorizer picks loads out of whole vectors up to this many elements apart. */
 enum { WIDEST_LOAD_STRIDE = 4 };
+/* A shorter loop is not worth laying its data out anew. */
+enum { FEWEST_TRIPS_FOR_LAYOUT = 64 };
 
 typedef struct search {
   const lo_nest *nest;
@@ -16,12 +19,26 @@ typedef struct search {
   int loop; /* the innermost one */
   int home; /* where the statements stand in the source */
   const lo_value *call;
+  lo_cause cause;
+  bool found[LO_REASON_COUNT];
 } search;
 
-static bool blame(search *s, lo_reason reason, const lo_value *value, const char *name) {
-  s->report->if_scalar = (lo_cause){reason, name ? lo_format(s->arena, "'%s'", name) : NULL,
-                                    value ? value->position : (lo_position){0}};
-  return reason != LO_REASON_NONE;
+static bool blame_cause(search *s, lo_cause cause) {
+  s->found[cause.reason] = true;
+  if (!s->cause.reason)
+    s->cause = cause;
+  return true;
+}
+
+static bool blame_at(search *s, lo_reason reason, lo_position position, const char *name) {
+  return blame_cause(s, (lo_cause){.reason = reason,
+                                   .detail = name ? lo_format(s->arena, "'%s'", name) : NULL,
+                                   .position = position,
+                                   .remedy = lo_reason_remedy(reason)});
+}
+
+static bool blame(search *s, lo_reason reason) {
+  return blame_at(s, reason, (lo_position){0}, NULL);
 }
 
 static bool is_in_memory(const lo_node *node) {
@@ -94,24 +111,95 @@ static lo_reason reversal(const search *s, const lo_node *node) {
 }
 
 static bool blame_node(search *s, lo_reason (*test)(const search *, const lo_node *)) {
+  bool any = false;
   LO_EACH (i, s->inside)
     for (int n = 0; n < s->nest->statements[i].node_count; n++) {
       const lo_node *node = &s->nest->statements[i].nodes[n];
       lo_reason reason = node->loop == s->home ? test(s, node) : LO_REASON_NONE;
-      if (!reason)
-        continue;
-      s->call = reason == LO_REASON_NO_VECTOR_FUNCTION ? node->source : NULL;
-      return blame(s, reason, node->source,
-                   is_in_memory(node) ? s->nest->arrays[node->access->array].name : NULL);
+      if (reason && !s->cause.reason) {
+        lo_site site = {s->nest, &s->nest->statements[i], node, s->loop};
+        s->cause = lo_explain_site(s->arena, site, reason);
+        s->call = reason == LO_REASON_NO_VECTOR_FUNCTION ? node->source : NULL;
+        reason = s->cause.reason;
+      }
+      s->found[reason] = true;
+      any |= reason != LO_REASON_NONE;
     }
+  return any;
+}
+
+static bool has_component(const search *s, lo_reason reason) {
+  for (int i = 0; i < s->report->component_count; i++)
+    if (s->report->components[i].reason == reason)
+      return true;
   return false;
 }
 
 static bool blame_component(search *s, lo_reason reason) {
-  for (int i = 0; i < s->report->component_count; i++)
-    if (s->report->components[i].reason == reason)
-      return blame(s, reason, NULL, NULL);
+  return has_component(s, reason) && blame(s, reason);
+}
+
+static lo_reason computed_place(const search *s, const lo_node *node) {
+  return is_in_memory(node) && !node->access->offset && s->nest->arrays[node->access->array].written
+             ? LO_REASON_INDIRECT_SUBSCRIPT
+             : LO_REASON_NONE;
+}
+
+static bool blame_subscript(search *s) {
+  return has_component(s, LO_REASON_INDIRECT_SUBSCRIPT) &&
+         (blame_node(s, computed_place) ||
+          blame_cause(s, (lo_cause){.reason = LO_REASON_INDIRECT_SUBSCRIPT}));
+}
+
+static bool holds(const lo_component_report *component, int statement) {
+  for (int i = 0; i < component->statement_count; i++)
+    if (component->statements[i] == statement)
+      return true;
   return false;
+}
+
+/* The variable or array whose value goes round COMPONENT, or NULL. */
+static const char *carried_name(const lo_loop_report *loop, const lo_component_report *component) {
+  for (int i = 0; i < loop->dependence_count; i++) {
+    const lo_dependence_report *d = &loop->dependences[i];
+    if (d->carrier == loop->depth && d->proved && d->kind == LO_DEPENDENCE_TRUE && d->to.name &&
+        holds(component, d->from.statement) && holds(component, d->to.statement))
+      return d->to.name;
+  }
+  return NULL;
+}
+
+static bool has_rounded_sum(const search *s) {
+  LO_EACH (i, s->inside) {
+    const lo_statement *statement = &s->nest->statements[i];
+    for (int n = 0; n < statement->node_count; n++)
+      if (statement->nodes[n].op == LO_OP_LOAD &&
+          lo_access_same(statement->nodes[n].access, lo_statement_store(statement)->access) &&
+          lo_is_rounded_sum(statement, n))
+        return true;
+  }
+  return false;
+}
+
+/* To be tried first.  No change to the source is sure to open a cycle of values. */
+static bool blame_cycle(search *s) {
+  const lo_component_report *cycle = lo_sequential_part(s->report);
+  if (!cycle)
+    return false;
+  blame_at(s, cycle->reason, s->report->statements[cycle->statements[0]].positions[0],
+           carried_name(s->report, cycle));
+  if (cycle->reason != LO_REASON_OVERWRITE_CYCLE && cycle->reason != LO_REASON_OUTPUT_DEPENDENCE)
+    s->cause.remedy = NULL;
+  if (cycle->reason == LO_REASON_ORDERED_REDUCTION && has_rounded_sum(s)) {
+    const char *name = s->cause.detail ? s->cause.detail : "the sum";
+    s->cause.wording =
+        lo_format(s->arena, "%s is rounded to a narrower type after each term is added", name);
+    s->cause.remedy = lo_format(s->arena, "give %s the type of its terms", name);
+  }
+  for (int i = 0; i < s->report->component_count; i++)
+    if (s->report->components[i].verdict == LO_VERDICT_SEQUENTIAL)
+      s->found[s->report->components[i].reason] = true;
+  return true;
 }
 
 /* A value that comes from the iteration before without closing a cycle, or through memory from a
@@ -124,9 +212,8 @@ static bool blame_order(search *s) {
     bool near = d->has_distance && d->distance < lo_shortest_vector(s->nest, s->inside);
     if (!d->scalar && !(near && d->from.statement > d->to.statement))
       continue;
-    blame(s, d->scalar ? LO_REASON_CARRIED_VALUE : LO_REASON_STATEMENT_ORDER, NULL, d->to.name);
-    s->report->if_scalar.position = d->to.position;
-    return true;
+    return blame_at(s, d->scalar ? LO_REASON_CARRIED_VALUE : LO_REASON_STATEMENT_ORDER,
+                    d->to.position, d->to.name);
   }
   return false;
 }
@@ -141,23 +228,36 @@ static bool blame_reload(search *s) {
     LO_EACH (i, nest->region->blocks[load->block].loop == s->loop ? s->inside : 0) {
       const lo_node *store = lo_statement_store(&nest->statements[i]);
       if (is_in_memory(store) && lo_nest_overlap(nest, a, store->access->array) != LO_OVERLAP_NEVER)
-        return blame(s, LO_REASON_RELOADED_VALUE, load, load->name);
+        return blame_at(s, LO_REASON_RELOADED_VALUE, load->position, load->name);
     }
   }
   return false;
 }
 
-static bool blame_trips(search *s, bool too_short) {
+/* 0 unless they are a constant. */
+static int64_t trips_of(const search *s) {
   const lo_nest_loop *loop = &s->nest->loops[s->loop];
   const lo_poly *span = lo_poly_sub(s->nest->arena, loop->upper, loop->lower);
-  int64_t trips = lo_poly_is_constant(span) ? lo_poly_at(span, 0) + 1 : 0;
-  int64_t most = trips ? trips : s->nest->region->loops[s->loop].max_trips;
+  return lo_poly_is_constant(span) ? lo_poly_at(span, 0) + 1 : 0;
+}
+
+static void blame_shortness(search *s) {
+  int64_t most = s->report->most_trips;
   int lanes = lo_vector_lanes(s->nest, s->inside);
-  if (too_short)
-    return most && most < lanes && blame(s, LO_REASON_FEW_ITERATIONS, NULL, NULL);
-  bool needs_test = blame_component(s, LO_REASON_MAY_ALIAS);
-  return s->nest->region->target.cheap_cost_model && (needs_test || !trips || trips % lanes) &&
-         blame(s, LO_REASON_COST_MODEL, NULL, NULL);
+  if (most && most < lanes)
+    blame_cause(
+        s, (lo_cause){.reason = LO_REASON_FEW_ITERATIONS,
+                      .wording = lo_format(
+                          s->arena, "the loop has %s%d iteration%s, and a vector holds %d",
+                          trips_of(s) ? "" : "at most ", (int)most, most == 1 ? "" : "s", lanes)});
+}
+
+static void blame_cost_model(search *s) {
+  int64_t trips = trips_of(s);
+  if (s->nest->region->target.cheap_cost_model &&
+      (has_component(s, LO_REASON_MAY_ALIAS) || !trips ||
+       trips % lo_vector_lanes(s->nest, s->inside)))
+    blame(s, LO_REASON_COST_MODEL);
 }
 
 /* Whether more arrays may overlap than GCC will test. */
@@ -173,22 +273,48 @@ static bool has_many_overlaps(const search *s) {
   return pairs > s->nest->region->target.alias_checks;
 }
 
+/* loopopt gets round the cost model, a wrap, and overlaps that can be tested. */
+static bool is_alone(const search *s) {
+  for (lo_reason other = LO_REASON_NONE + 1; other < LO_REASON_COUNT; other++)
+    if (s->found[other] && other != s->cause.reason && other != LO_REASON_COST_MODEL &&
+        other != LO_REASON_MAY_ALIAS && other != LO_REASON_MAY_WRAP &&
+        !(other == LO_REASON_INTERLEAVED && s->cause.reason == LO_REASON_SCATTERED_ACCESS))
+      return false;
+  return true;
+}
+
 const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_arena,
                               lo_loop_report *report) {
-  search s = {nest, report_arena, report, lo_statements_in(nest, loop), loop, loop, NULL};
-  const lo_component_report *sequential = lo_sequential_part(report);
-  bool found = (sequential && blame(&s, sequential->reason, NULL, NULL)) ||
-               blame_node(&s, operation_obstacle) ||
-               blame_component(&s, LO_REASON_INDIRECT_SUBSCRIPT) || blame_order(&s) ||
-               blame_reload(&s) ||
-               (nest->loops[loop].wrap_assumed && blame(&s, LO_REASON_MAY_WRAP, NULL, NULL)) ||
-               blame_trips(&s, true) || blame_node(&s, layout_obstacle) ||
-               blame_component(&s, LO_REASON_UNKNOWN_DISTANCE) || blame_trips(&s, false) ||
-               (has_many_overlaps(&s) && blame_component(&s, LO_REASON_MAY_ALIAS)) ||
-               blame_node(&s, interleaving) || blame_node(&s, reversal) ||
-               blame_component(&s, LO_REASON_MAY_ALIAS);
-  if (!found)
-    blame(&s, LO_REASON_GCC_DECLINED, NULL, NULL);
+  search s = {.nest = nest,
+              .arena = report_arena,
+              .report = report,
+              .inside = lo_statements_in(nest, loop),
+              .loop = loop,
+              .home = loop};
+  report->most_trips = trips_of(&s) > 0 ? trips_of(&s) : nest->region->loops[loop].max_trips;
+  blame_cycle(&s);
+  blame_node(&s, operation_obstacle);
+  blame_subscript(&s);
+  blame_order(&s);
+  blame_reload(&s);
+  if (nest->loops[loop].wrap_assumed)
+    blame(&s, LO_REASON_MAY_WRAP);
+  blame_shortness(&s);
+  blame_node(&s, layout_obstacle);
+  blame_component(&s, LO_REASON_UNKNOWN_DISTANCE);
+  blame_cost_model(&s);
+  if (has_many_overlaps(&s))
+    blame_component(&s, LO_REASON_MAY_ALIAS);
+  blame_node(&s, interleaving);
+  blame_node(&s, reversal);
+  blame_component(&s, LO_REASON_MAY_ALIAS);
+  if (!s.cause.reason)
+    s.cause.reason = LO_REASON_GCC_DECLINED;
+  if ((s.cause.reason == LO_REASON_SCATTERED_ACCESS || s.cause.reason == LO_REASON_INTERLEAVED) &&
+      report->most_trips && report->most_trips < FEWEST_TRIPS_FOR_LAYOUT)
+    s.cause.remedy = NULL;
+  s.cause.alone = is_alone(&s);
+  report->if_scalar = s.cause;
   return s.call;
 }
 
@@ -203,18 +329,26 @@ static bool carries_value(const lo_plan *kernel) {
 /* Why KERNEL, a new loop with statements of LOOP, is scalar. */
 static void blame_kernel(const lo_nest *nest, const lo_plan *kernel, int loop,
                          lo_arena *report_arena, lo_loop_report *report) {
-  search s = {nest, report_arena, report, kernel->statements, kernel->loop, loop, NULL};
-  if (kernel->loop == loop && lo_sequential_part(report))
-    blame(&s, lo_sequential_part(report)->reason, NULL, NULL);
-  else if (kernel->loop == loop && report->if_scalar.reason == LO_REASON_NO_VECTOR_FUNCTION)
+  search s = {.nest = nest,
+              .arena = report_arena,
+              .report = report,
+              .inside = kernel->statements,
+              .loop = kernel->loop,
+              .home = loop};
+  lo_reason before = report->if_scalar.reason;
+  if (kernel->loop == loop &&
+      (lo_sequential_part(report) || before == LO_REASON_NO_VECTOR_FUNCTION ||
+       before == LO_REASON_INDIRECT_SUBSCRIPT))
     return;
-  else if (kernel->loop == loop && blame_component(&s, LO_REASON_INDIRECT_SUBSCRIPT))
-    return;
-  else if (carries_value(kernel))
-    blame(&s, LO_REASON_RECURRENCE, NULL, NULL);
-  else if (!blame_node(&s, operation_obstacle) && !blame_node(&s, layout_obstacle) &&
-           !blame_node(&s, interleaving) && !blame_node(&s, reversal))
-    blame(&s, LO_REASON_UNPROFITABLE, NULL, NULL);
+  bool found = (kernel->loop == loop && blame_subscript(&s)) ||
+               (carries_value(kernel) && blame(&s, LO_REASON_RECURRENCE)) ||
+               blame_node(&s, operation_obstacle) || blame_node(&s, layout_obstacle) ||
+               blame_node(&s, interleaving) || blame_node(&s, reversal);
+  if (!found)
+    blame(&s, LO_REASON_UNPROFITABLE);
+  /* The remedies were tried against the original, not against the new code. */
+  s.cause.remedy = NULL;
+  report->if_scalar = s.cause;
 }
 
 void lo_record_new_loops(const lo_choice *choice, int loop, lo_arena *report_arena,
@@ -226,13 +360,13 @@ void lo_record_new_loops(const lo_choice *choice, int loop, lo_arena *report_are
   for (int i = 0; i < plans.count; i++) {
     const lo_plan *plan = plans.items[i];
     if (plan->kind != LO_PLAN_KERNEL || plan->loop < 0 || plan->peeled || plan->once ||
-        !(plan->statements & lo_statements_in(nest, loop)) ||
+        !(plan->statements & lo_statements_in(nest->renumbered ? choice->source : nest, loop)) ||
         nest->arrays[lo_statement_store(&nest->statements[plan->order[plan->statement_count - 1]])
                          ->access->array]
             .is_panel)
       continue;
-    vector |= plan->vector;
-    scalar = plan->vector || scalar ? scalar : plan;
+    vector |= plan->vector || plan->wavefront;
+    scalar = plan->vector || plan->wavefront || scalar ? scalar : plan;
   }
   report->vectorized = !vector  ? LO_VECTORIZED_NO
                        : scalar ? LO_VECTORIZED_PARTLY

@@ -82,27 +82,68 @@ static void describe_statements(describer *d, const lo_plan *kernel, int depth) 
     add_line(d, depth, "compute a value");
 }
 
+/* The loops that a kernel stands for beside its own.  Returns the depth inside them. */
+static int describe_unrolled(describer *d, const lo_plan *kernel, int depth) {
+  lo_arena *arena = d->arena;
+  const lo_register_block *block = kernel->block;
+  for (int j = 0; j < kernel->jam_count; j++)
+    add_line(d, depth++,
+             lo_format(arena, "for each %s, %d at a time%s", loop_name(d, kernel->jams[j].loop),
+                       kernel->jams[j].factor, kernel->wavefront ? ", in vectors" : ""));
+  if (block && block->row_loop >= 0)
+    add_line(
+        d, depth++,
+        lo_format(arena, "for each %s, %d at a time", loop_name(d, block->row_loop), block->rows));
+  if (block && block->column_loop >= 0)
+    add_line(d, depth++,
+             lo_format(arena, "for each %s, %d vectors at a time", loop_name(d, block->column_loop),
+                       block->vectors));
+  LO_EACH (sum, block ? block->sums & ~LO_LOOP_BIT(kernel->loop) : 0)
+    add_line(d, depth++, lo_format(arena, "for each %s", loop_name(d, sum)));
+  return depth;
+}
+
+static const char *loop_heading(const describer *d, const lo_plan *plan) {
+  const char *range = plan->peeled         ? " where the range is split"
+                      : plan->within.count ? " in one part of its range"
+                                           : "";
+  const char *manner = plan->block       ? ", with the sums in registers"
+                       : !plan->vector   ? ""
+                       : plan->selection ? " that a search in vectors selects"
+                                         : ", in vectors";
+  return lo_format(d->arena, "for each %s%s%s", loop_name(d, plan->loop), range, manner);
+}
+
+/* NULL if PLAN only holds its children or its statements. */
+static const char *heading(const describer *d, const lo_plan *plan) {
+  switch (plan->kind) {
+  case LO_PLAN_KERNEL:
+  case LO_PLAN_LOOP:
+    return plan->loop < 0 ? NULL : loop_heading(d, plan);
+  case LO_PLAN_BLOCKS:
+    return lo_format(d->arena, "for each block of %d values of %s", (int)plan->size,
+                     loop_name(d, plan->loop));
+  case LO_PLAN_PIECE:
+    return !d->nest->renumbered                          ? NULL
+           : plan->applied & LO_TRANSFORM_BIT(TIME_TILE) ? "if the data is larger than the cache"
+                                                         : "if the data fits the cache";
+  case LO_PLAN_CORE:
+    return lo_format(d->arena, "where all of the block's %s have the same %s",
+                     loop_name(d, plan->loop), loop_name(d, plan->cut_loop));
+  case LO_PLAN_FRINGE:
+    return "for the rest";
+  default:
+    return NULL;
+  }
+}
+
 /* The recursion is as deep as the plan, a few times the depth of the nest. */
 static void describe_plan(describer *d, const lo_plan *plan,
                           int depth) { /* NOLINT(misc-no-recursion) */
-  lo_arena *arena = d->arena;
-  for (int j = 0; j < plan->jam_count; j++)
-    add_line(d, depth++,
-             lo_format(arena, "for each %s, %d at a time", loop_name(d, plan->jams[j].loop),
-                       plan->jams[j].factor));
-  if (plan->kind == LO_PLAN_BLOCKS)
-    add_line(d, depth++,
-             lo_format(arena, "for each block of %d values of %s", (int)plan->size,
-                       loop_name(d, plan->loop)));
-  else if (plan->kind == LO_PLAN_LOOP || (plan->kind == LO_PLAN_KERNEL && plan->loop >= 0))
-    add_line(d, depth++,
-             lo_format(arena, "for each %s%s%s", loop_name(d, plan->loop),
-                       plan->peeled         ? " where the range is split"
-                       : plan->within.count ? " in one part of its range"
-                                            : "",
-                       !plan->vector     ? ""
-                       : plan->selection ? " that a search in vectors selects"
-                                         : ", in vectors"));
+  depth = describe_unrolled(d, plan, depth);
+  const char *text = heading(d, plan);
+  if (text)
+    add_line(d, depth++, text);
   describe_statements(d, plan, depth);
   for (int c = 0; c < plan->child_count; c++)
     describe_plan(d, plan->children[c], depth);
@@ -115,7 +156,7 @@ static const char *array_name(const describer *d, int index) {
     name = d->nest->region->values[array->load].name;
   if (!name)
     return array->kind == LO_ARRAY_PINNED ? "a bound or pointer that the loop reads"
-                                          : "another array";
+                                          : "the other memory that the loop uses";
   return lo_format(d->arena, "'%s'", name);
 }
 
@@ -164,12 +205,32 @@ static const char *isa_name(const lo_target *target) {
 
 static void describe_kernel(describer *d, const lo_choice *choice) {
   const lo_target *target = &d->nest->region->target;
-  lo_kernel_report kernel = {isa_name(target), target->dispatched, 0, choice->gain};
-  lo_plan_list nodes = lo_plan_nodes(d->arena, choice->plan);
-  for (int i = 0; i < nodes.count; i++)
-    if (nodes.items[i]->vector && nodes.items[i]->lanes > kernel.lanes)
-      kernel.lanes = nodes.items[i]->lanes;
+  lo_kernel_report kernel = {
+      .isa = isa_name(target), .dispatched = target->dispatched, .gain = choice->gain};
+  lo_plan_list nodes = lo_plan_nodes(d->nest->arena, choice->plan);
+  for (int i = 0; i < nodes.count; i++) {
+    const lo_plan *plan = nodes.items[i];
+    int lanes = plan->wavefront ? plan->jams[0].factor : plan->vector ? plan->lanes : 0;
+    kernel.lanes = lanes > kernel.lanes ? lanes : kernel.lanes;
+    if (lanes && plan->vector_bytes > kernel.vector_bytes)
+      kernel.vector_bytes = plan->vector_bytes;
+  }
+  /* A search is in vectors whatever the plan. */
+  if (!kernel.vector_bytes)
+    kernel.vector_bytes = target->vector_bytes;
   *LO_APPEND(d->arena, d->report->kernels, d->report->kernel_count) = kernel;
+}
+
+/* Whether CODE fills some vector with elements that it loads one by one. */
+static bool loads_singly(lo_arena *scratch, const lo_code *code) {
+  bool *loaded = LO_NEW(scratch, bool, code->register_count);
+  for (const lo_instruction *at = code->instructions; at < code->instructions + code->count; at++) {
+    if (at->op == LO_OP_LOAD)
+      loaded[at->result] = at->source && !code->registers[at->result].type->lanes;
+    else if (at->op == LO_OP_BUILD && loaded[at->lanes[0]] && at->lanes[0] != at->lanes[1])
+      return true;
+  }
+  return false;
 }
 
 void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_report *report) {
@@ -180,4 +241,8 @@ void lo_describe(const lo_outcome *outcome, lo_arena *report_arena, lo_loop_repo
     return;
   describe_plan(&d, outcome->choice.plan, 0);
   describe_tests(&d, outcome);
+  /* A packed or jammed nest does so only in passing, or at its edges. */
+  if (!(outcome->choice.applied & (LO_TRANSFORM_BIT(PACK) | LO_TRANSFORM_BIT(JAM))) &&
+      loads_singly(d.nest->arena, &outcome->code))
+    lo_add_caveat(report_arena, report, LO_CAVEAT_SINGLE_LOADS);
 }

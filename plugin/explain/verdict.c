@@ -5,7 +5,7 @@
    dependences through variables are shown. */
 #include <string.h>
 
-#include "loopopt/depend.h"
+#include "constructs.h"
 
 typedef struct judge {
   const lo_nest *nest;
@@ -337,6 +337,8 @@ static lo_reason classify(const judge *j, const lo_dependence *d) {
   if ((rest == statement || reads_array(rest, written_array(statement))) &&
       is_variable(&statement->nodes[d->sink]) && keeps_or_replaces(j, statement, d->sink))
     return LO_REASON_REDUCTION;
+  if (lo_is_rounded_sum(statement, d->sink))
+    return LO_REASON_ORDERED_REDUCTION;
   return lo_classify_cycle(j->nest, statement, d->sink);
 }
 

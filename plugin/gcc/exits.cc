@@ -1,6 +1,6 @@
 // Why a loop is not a counted loop, in terms of what the user wrote.
 #include "compat.h"
-#include "nests.h"
+#include "obstacles.h"
 #include "unit.h"
 
 namespace loopopt {
@@ -9,6 +9,9 @@ namespace {
 // For each place in a loop of the source, how many of the tests there leave that loop: `a && b` is
 // two.  GCC's jump threading later turns tests such as `if (i == n - 1)` into exits.
 std::map<location_t, int> source_exits;
+
+// The DECL_UIDs of the functions that call themselves.
+std::set<unsigned> recursive_functions;
 
 gimple *test_of(basic_block block) {
   return gsi_stmt(gsi_last_nondebug_bb(block));
@@ -24,7 +27,10 @@ int exits_in_source(const gimple *test) {
 }
 
 bool is_failed_assertion(edge exit) {
+  enum { MAX_FORWARDERS = 4 };
   basic_block block = exit->dest;
+  for (int i = 0; i < MAX_FORWARDERS && single_succ_p(block); i++)
+    block = single_succ(block);
   gimple *last = test_of(block);
   tree callee = last && is_gimple_call(last) && !EDGE_COUNT(block->succs) ? gimple_call_fndecl(last)
                                                                           : NULL_TREE;
@@ -80,12 +86,25 @@ void note_source_exits(function *fn) {
   std::map<location_t, int> counts;
   basic_block block;
   FOR_EACH_BB_FN (block, fn) {
+    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (is_gimple_call(gsi_stmt(at)) && gimple_call_fndecl(gsi_stmt(at)) == fn->decl)
+        recursive_functions.insert(DECL_UID(fn->decl));
     gimple *test = loop_outer(block->loop_father) ? test_of(block) : nullptr;
     if (place_of(test) > BUILTINS_LOCATION && is_a<gcond *>(test))
       counts[place_of(test)] += bool(loop_exits_from_bb_p(block->loop_father, block));
   }
   for (auto [place, count] : counts)
     source_exits[place] = std::max(source_exits[place], count);
+}
+
+bool is_made_of_recursion(class loop *loop) {
+  tree scope = inlined_scope_of(LOCATION_BLOCK(location_of(loop)));
+  tree home = scope ? block_ultimate_origin(scope) : cfun->decl;
+  if (!home || !DECL_P(home) || !recursive_functions.count(DECL_UID(DECL_ORIGIN(home))))
+    return false;
+  auto_vec<edge> exits = get_loop_exit_edges(loop);
+  return std::none_of(exits.begin(), exits.end(),
+                      [](edge exit) { return source_exits.count(place_of(test_of(exit->src))); });
 }
 
 obstacle explain_exits(class loop *loop) {

@@ -27,8 +27,13 @@ tree innermost_of(tree reference) {
   return reference;
 }
 
+// Such as the pointer in a std::vector, which is better known by the vector's name.
+bool is_library_name(tree decl) {
+  return IDENTIFIER_POINTER(DECL_NAME(decl))[0] == '_' && DECL_IN_SYSTEM_HEADER(decl);
+}
+
 const char *declared_name(tree decl) {
-  if (!decl || !DECL_P(decl) || !DECL_NAME(decl) || DECL_NAMELESS(decl))
+  if (!decl || !DECL_P(decl) || !DECL_NAME(decl) || DECL_NAMELESS(decl) || is_library_name(decl))
     return nullptr;
   const char *name = IDENTIFIER_POINTER(DECL_NAME(decl));
   return DECL_ARTIFICIAL(decl) || strpbrk(name, ".$") ? nullptr : name;
@@ -171,6 +176,12 @@ const char *user_name(tree value) {
     }
     if (const char *name = declared_name(SSA_NAME_VAR(value)))
       return name;
+    // A member that GCC has made a variable of.
+    if (tree variable = SSA_NAME_VAR(value);
+        variable && VAR_P(variable) && DECL_HAS_DEBUG_EXPR_P(variable)) {
+      value = DECL_DEBUG_EXPR(variable);
+      continue;
+    }
     gimple *definition = SSA_NAME_DEF_STMT(value);
     value = POINTER_TYPE_P(TREE_TYPE(value)) && is_gimple_assign(definition)
                 ? gimple_assign_rhs1(definition)

@@ -42,16 +42,24 @@ public:
   void refuse(class loop *loop, obstacle why) const;
   // The same, because of OPTION or of what the source says about it.
   void rule_out(class loop *loop, lo_reason reason, const char *option) const;
-  // NEST has new code.  Returns what its reports are to be if that is dropped.
+  // NEST has new code; other nests may have changed the flow graph by now.
+  //  Returns what its reports are to be if that is dropped.
   std::vector<lo_loop_report> replace(const lifted_nest &nest, const lo_outcome &outcome) const;
 
 private:
   pass_context &context;
+  bool fuses; // the function's own target and flags allow fused multiply-adds
+  std::unique_ptr<time_shares> shares;
   std::vector<lo_loop_report *> by_number;
 
   void start(class loop *loop);
   lo_loop_report *of(const class loop *loop) const;
-  const char *callee_name(const gimple *statement) const;
+  bool is_minor(const class loop *loop) const;
+  // LOOP is number INDEX in NEST, whose dependences are GRAPH.
+  void judge_innermost(class loop *loop, const lo_nest *nest, const lo_graph &graph,
+                       int index) const;
+  // False if LOOP cannot be lifted without the nest around it.
+  bool judge_alone(class loop *loop) const;
 };
 
 } // namespace loopopt

@@ -225,7 +225,8 @@ private:
     // What an inner loop reads may be invariant, or testable, in it though not in the whole nest.
     if (reason && reason != LO_REASON_IN_GOOD_ORDER && reason != LO_REASON_PLAN_REJECTED &&
         reason != LO_REASON_MINOR_PART) {
-      refuse(nest.loops[0], reason);
+      // The limits of size are the lifter's.  From the planner, this means that it found no plan.
+      refuse(nest.loops[0], reason == LO_REASON_TOO_LARGE ? LO_REASON_UNPROFITABLE : reason);
       return false;
     }
     for (int i = 0; reason && i < nest.model->loop_count; i++)

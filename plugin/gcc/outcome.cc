@@ -4,8 +4,12 @@
 // number may not outlive it.  The copies are noted beforehand, and any of them counts.
 // Unswitching, splitting and versioning for strides make versions that each count by themselves.
 #include "compat.h"
-#include "nests.h"
+#include "obstacles.h"
 #include "unit.h"
+
+extern "C" {
+#include "loopopt/remedy.h"
+}
 
 namespace loopopt {
 namespace {
@@ -99,21 +103,28 @@ bool gives_way(const lo_loop_report &loop) {
   }
 }
 
-void set_reason(lo_loop_report &loop, lo_cause cause) {
-  loop.reason = cause.reason;
-  loop.detail = cause.detail;
-  loop.reason_position = cause.position;
+lo_cause cause_of(lo_reason reason) {
+  lo_cause cause = {};
+  cause.reason = reason;
+  return cause;
 }
 
 void settle_reason(lo_loop_report &loop) {
   bool scalar = loop.vectorized == LO_VECTORIZED_NO || loop.vectorized == LO_VECTORIZED_PARTLY;
   if (loop.innermost && scalar && loop.if_scalar.reason && gives_way(loop)) {
     loop.replaced = loop.reason;
-    set_reason(loop, loop.if_scalar);
+    lo_set_cause(&loop, loop.if_scalar);
+    if (lo_is_overcome(loop.reason) &&
+        (loop.replaced == LO_REASON_UNPROFITABLE || loop.replaced == LO_REASON_FEW_ITERATIONS))
+      loop.remedy = nullptr;
   } else if (loop.innermost && loop.vectorized == LO_VECTORIZED_YES &&
              loop.reason != LO_REASON_PLAN_REJECTED) {
-    set_reason(loop, {});
+    lo_set_cause(&loop, {});
+  } else if (loop.innermost && scalar && !loop.reason && !loop.applied) {
+    lo_set_cause(&loop, cause_of(LO_REASON_GCC_DECLINED));
   }
+  if (loop.innermost && loop.vectorized == LO_VECTORIZED_UNKNOWN)
+    loop.remedy = nullptr;
 }
 
 // Lead from OUTER to INNER, if that is why it cannot be analysed.
@@ -122,10 +133,74 @@ void blame_inner_loop(lo_arena *arena, lo_loop_report &outer, const lo_loop_repo
       outer.detail || inner.statement_count || !inner.reason ||
       inner.reason == LO_REASON_INNER_LOOP || inner.if_scalar.reason)
     return;
-  set_reason(outer,
-             {LO_REASON_INNER_LOOP,
-              lo_format(arena, "line %d: %s", inner.position.line, lo_reason_name(inner.reason)),
-              inner.position});
+  lo_cause cause = cause_of(LO_REASON_INNER_LOOP);
+  cause.detail = lo_format(arena, "line %d: %s", inner.position.line, lo_reason_name(inner.reason));
+  cause.position = inner.position;
+  lo_set_cause(&outer, cause);
+}
+
+// Whether STATEMENT makes a vector of elements that were loaded one by one.
+bool joins_loads(const gimple *statement) {
+  tree parts = gimple_assign_single_p(statement) ? gimple_assign_rhs1(statement) : NULL_TREE;
+  if (!parts || TREE_CODE(parts) != CONSTRUCTOR || CONSTRUCTOR_NELTS(parts) < 2)
+    return false;
+  tree first = CONSTRUCTOR_ELT(parts, 0)->value;
+  return TREE_CODE(first) == SSA_NAME && !VECTOR_TYPE_P(TREE_TYPE(first)) &&
+         first != CONSTRUCTOR_ELT(parts, 1)->value &&
+         gimple_assign_load_p(SSA_NAME_DEF_STMT(first));
+}
+
+// The vectors in the loops that GCC has made of one.
+struct vector_use {
+  int bytes, lanes;
+  bool single_loads;
+};
+
+vector_use find_vector_use(function *fn, const loop_copies &copies, const lo_loop_report &report) {
+  std::vector<int> numbers = {report.number};
+  for (auto [number, place] : copies.places)
+    if (place_of(place) == place_of(report.place))
+      numbers.push_back(number);
+  vector_use use = {};
+  for (size_t i = 0; i < numbers.size(); i++) {
+    if (auto spares = copies.find(numbers[i]); spares != copies.end())
+      numbers.insert(numbers.end(), spares->second.begin(), spares->second.end());
+    class loop *loop = get_loop(fn, numbers[i]);
+    for (gimple *statement : loop ? statements_of(loop) : std::vector<gimple *>()) {
+      tree result = gimple_get_lhs(statement);
+      use.single_loads |= joins_loads(statement);
+      if (!made_by_vectorizer(result) || !VECTOR_TYPE_P(TREE_TYPE(result)))
+        continue;
+      use.bytes = std::max(use.bytes, int(int_size_in_bytes(TREE_TYPE(result))));
+      use.lanes =
+          std::max(use.lanes, int(constant_lower_bound(TYPE_VECTOR_SUBPARTS(TREE_TYPE(result)))));
+    }
+  }
+  return use;
+}
+
+void describe_vectors(pass_context &context, const loop_copies &copies, lo_loop_report &loop) {
+  enum { FEWEST_WORTHWHILE_TRIPS = 4 };
+  vector_use use = find_vector_use(context.fn, copies, loop);
+  loop.vector_bytes = use.bytes;
+  if (loop.most_trips && loop.most_trips < std::max(use.lanes, int(FEWEST_WORTHWHILE_TRIPS)))
+    lo_add_caveat(context.report_arena, &loop, LO_CAVEAT_FEW_ITERATIONS);
+  if (use.single_loads)
+    lo_add_caveat(context.report_arena, &loop, LO_CAVEAT_SINGLE_LOADS);
+}
+
+// A nest was planned before it was known which loops of the original GCC would vectorize.
+void revise_gain(const pending_nest &nest, const loop_fates &fates, lo_loop_report &root) {
+  const lo_race &race = nest.stake.usual;
+  double original = 0;
+  for (size_t i = 0; i < LO_MAX_LOOPS; i++) {
+    bool vector = i < nest.loops.size() && nest.loops[i].place &&
+                  fates.of_any_version(nest.loops[i]) == LO_VECTORIZED_YES;
+    original += vector ? race.vector[i] : race.scalar[i];
+  }
+  double factor = original / race.new_nest / root.kernels[0].gain;
+  for (int i = 0; factor < 1 && i < root.kernel_count; i++)
+    root.kernels[i].gain *= factor;
 }
 
 } // namespace
@@ -205,14 +280,21 @@ void record_outcome(pass_context &context, const loop_fates &fates) {
     if (!loop.applied) {
       lo_vectorized own = fates.of(loop.number);
       if (is_guess(loop.if_scalar.reason) && kept_branches(context.fn, loop.number, fates.copies))
-        loop.if_scalar = {LO_REASON_BRANCHES, nullptr, {}};
+        loop.if_scalar = cause_of(LO_REASON_BRANCHES);
       if (loop.innermost)
         for (lo_vectorized other : fates.of_versions({loop.number, loop.place})) {
           loop.versions_differ |= own != LO_VECTORIZED_UNKNOWN && own != other;
           own = combine(own, other);
         }
       loop.vectorized = inside == LO_VECTORIZED_UNKNOWN ? own : inside;
+      if (loop.innermost && own > LO_VECTORIZED_NO)
+        describe_vectors(context, fates.copies, loop);
     }
+    for (const pending_nest &nest : *context.pending)
+      if (loop.kernel_count && !nest.loops.empty() && nest.loops[0].number == loop.number)
+        revise_gain(nest, fates, loop);
+    if (loop.kernel_count && loop.vectorized > LO_VECTORIZED_NO)
+      loop.vector_bytes = loop.kernels[0].vector_bytes;
     settle_reason(loop);
   }
 }

@@ -63,24 +63,41 @@ bool expects_loops(const lo_options &options) {
   return !options.at_ssa && (options.json_path || options.dot_directory || options.stats);
 }
 
-void publish_loop(pass_context &context, const lo_loop_report &loop) {
-  lo_report_level level = context.options->report;
+// The block that PLACE was in, unless GCC has since dropped it.
+tree live_block_of(location_t place) {
+  tree wanted = LOCATION_BLOCK(place);
+  for (std::vector<tree> pending = {DECL_INITIAL(cfun->decl)}; wanted && !pending.empty();) {
+    tree block = pending.back();
+    pending.pop_back();
+    if (block == wanted)
+      return block;
+    for (tree inner = BLOCK_SUBBLOCKS(block); inner; inner = BLOCK_CHAIN(inner))
+      pending.push_back(inner);
+  }
+  return NULL_TREE;
+}
+
+void publish_loop(pass_context &context, int index) {
+  const lo_loop_report &loop = context.report->loops[index];
+  const lo_options &options = *context.options;
   auto locate = [&](lo_position position) -> location_t {
     return outside_macros(position.file ? position.handle : context.report->position.handle);
   };
-  bool missed = lo_loop_is_missed(&loop);
   if (dump_enabled_p())
-    dump_printf_loc(missed ? MSG_MISSED_OPTIMIZATION : MSG_OPTIMIZED_LOCATIONS,
+    dump_printf_loc(lo_loop_is_missed(&loop) ? MSG_MISSED_OPTIMIZATION : MSG_OPTIMIZED_LOCATIONS,
                     dump_user_location_t::from_location_t(locate(loop.position)), "%s\n",
                     lo_summarize_loop(context.scratch, &loop));
   if (loop.position.in_system_header && !warn_system_headers)
     return;
-  if (level == LO_REPORT_ALL || (level == LO_REPORT_MISSED && missed)) {
-    lo_notes notes = lo_explain_loop(context.scratch, &loop);
+  if (options.report) {
+    lo_notes notes = lo_explain_loop(context.scratch, context.report, index,
+                                     {options.report == LO_REPORT_MISSED, options.verbose});
+    // From the block, GCC heads the notes with the function that the loop is written in.
+    tree block = loop.written_in ? live_block_of(loop.place) : NULL_TREE;
     for (int i = 0; i < notes.count; i++)
-      inform(locate(notes.items[i].position), "%s", notes.items[i].text);
+      inform(set_block(locate(notes.items[i].position), block), "%s", notes.items[i].text);
   }
-  if (context.options->listing && loop.innermost)
+  if (options.listing && loop.innermost)
     lo_write_listing(stderr, context.report, &loop);
 }
 
@@ -113,7 +130,7 @@ void publish_function(pass_context &context) {
     analysed |= loop.statement_count > 0;
     if (options.report || options.listing || options.dot_directory)
       quote_source(context.report_arena, &loop);
-    publish_loop(context, loop);
+    publish_loop(context, i);
   }
   lo_output output;
   if (analysed && open_graph(context, "dependences", &output)) {

@@ -1,6 +1,6 @@
 // One quick look at every statement, which rules out most loops before anything is copied.
 #include "compat.h"
-#include "nests.h"
+#include "obstacles.h"
 
 namespace loopopt {
 namespace {
@@ -221,6 +221,15 @@ tree reference_of(gimple *statement) {
     return gimple_assign_lhs(statement);
   return gimple_vuse(statement) || gimple_assign_load_p(statement) ? gimple_assign_rhs1(statement)
                                                                    : NULL_TREE;
+}
+
+std::vector<obstacle> list_obstacles(class loop *loop) {
+  std::vector<obstacle> found;
+  for (gimple *statement : statements_of(loop))
+    if (gimple_bb(statement)->loop_father == loop)
+      if (lo_reason reason = screen_statement(cfun, statement))
+        found.push_back({reason, statement});
+  return found;
 }
 
 std::vector<obstacle> screen_loops(function *fn) {

@@ -1,6 +1,6 @@
 // From GCC's locations to the user's source text.
 #include "compat.h"
-#include "nests.h"
+#include "obstacles.h"
 #include "unit.h"
 
 extern "C" {
@@ -97,6 +97,53 @@ lo_position position_of(location_t location) {
   return {place.file, place.line, place.column, set_block(location, NULL_TREE), place.sysp};
 }
 
+tree inlined_scope_of(tree block) {
+  while (block && TREE_CODE(block) == BLOCK && !inlined_function_outer_scope_p(block))
+    block = BLOCK_SUPERCONTEXT(block);
+  return block && TREE_CODE(block) == BLOCK ? block : NULL_TREE;
+}
+
+location_t user_location(const gimple *statement, tree *called) {
+  location_t location = gimple_location(statement);
+  for (tree scope = inlined_scope_of(gimple_block(statement));
+       scope && position_of(location).in_system_header;
+       scope = inlined_scope_of(BLOCK_SUPERCONTEXT(scope))) {
+    location = BLOCK_SOURCE_LOCATION(scope);
+    if (tree origin = block_ultimate_origin(scope); called && origin && DECL_P(origin))
+      *called = origin;
+  }
+  return location;
+}
+
+bool line_lacks(lo_position position, const char *word) {
+  if (!position.file || from_macro_expansion_at(get_pure_location(position.handle)))
+    return false;
+  auto span = source_line(position.file, position.line);
+  return span && std::string(span.get_buffer(), span.length()).find(word) == std::string::npos;
+}
+
+void find_extent(lo_arena *arena, class loop *loop, lo_loop_report *report) {
+  tree home = inlined_scope_of(LOCATION_BLOCK(location_of(loop)));
+  if (tree origin = home ? block_ultimate_origin(home) : NULL_TREE; origin && DECL_P(origin)) {
+    const char *name = lang_hooks.decl_printable_name(DECL_ORIGIN(origin), 1);
+    report->written_in = lo_format(arena, "%.*s", int(strcspn(name, ".")), name);
+  }
+  report->first_line = report->last_line = report->position.line;
+  for (gimple *statement : statements_of(loop)) {
+    location_t location = gimple_location(statement);
+    tree scope = inlined_scope_of(gimple_block(statement));
+    for (; scope && scope != home; scope = inlined_scope_of(BLOCK_SUPERCONTEXT(scope)))
+      location = BLOCK_SOURCE_LOCATION(scope);
+    lo_position place = position_of(location);
+    if (scope != home || !place.file || !report->position.file ||
+        strcmp(place.file, report->position.file) != 0 ||
+        LOCATION_LOCUS(location) == LOCATION_LOCUS(DECL_SOURCE_LOCATION(cfun->decl)))
+      continue;
+    report->first_line = std::min(report->first_line, place.line);
+    report->last_line = std::max(report->last_line, place.line);
+  }
+}
+
 lo_position position_of_loop(lo_arena *scratch, class loop *loop) {
   lo_position usual = position_of(location_of(loop)), first = {};
   if (single_exit(loop))
@@ -108,7 +155,13 @@ lo_position position_of_loop(lo_arena *scratch, class loop *loop) {
         (!first.file || place.line < first.line))
       first = place;
   }
-  return first.file ? first : usual;
+  if (first.file || location_of(loop) != DECL_SOURCE_LOCATION(cfun->decl))
+    return first.file ? first : usual;
+  // Neither its head nor its end has a place.
+  for (gimple *statement : statements_of(loop))
+    if (lo_position place = position_of(gimple_location(statement)); place.file)
+      return place;
+  return usual;
 }
 
 void quote_source(lo_arena *arena, lo_loop_report *loop) {

@@ -9,6 +9,7 @@ enum { FORMAT = 1 };
 
 typedef struct writer {
   FILE *out;
+  lo_arena arena;
   bool needs_comma;
   bool reason_used[LO_REASON_COUNT];
   unsigned transforms_used;
@@ -167,10 +168,34 @@ static void put_kernels(writer *json, const lo_loop_report *loop) {
   close_group(json, "]");
 }
 
-static void put_loop(writer *json, const lo_loop_report *loop) {
+static void put_parent(writer *json, const lo_function_report *function, int index) {
+  int parent = index - 1;
+  while (parent >= 0 && function->loops[parent].depth >= function->loops[index].depth)
+    parent--;
+  if (parent < 0)
+    put_null(json, "parent");
+  else
+    put_integer(json, "parent", parent);
+}
+
+static void put_outcome(writer *json, const lo_loop_report *loop) {
+  put_string(json, "vectorized", lo_vectorized_name(loop->vectorized));
+  put_integer(json, "vector_bytes", loop->vector_bytes);
+  put_string(json, "outcome", lo_word_outcome(&json->arena, loop));
+  put_string(json, "wording", lo_word_reason(&json->arena, loop));
+  put_string(json, "remedy", loop->remedy);
+  put_strings(json, "caveats", loop->caveats, loop->caveat_count);
+}
+
+static void put_loop(writer *json, const lo_function_report *function, int index) {
+  const lo_loop_report *loop = &function->loops[index];
   open_group(json, NULL, "\n    {");
   put_position_members(json, loop->position);
   put_boolean(json, "system_header", loop->position.in_system_header);
+  put_integer(json, "first_line", loop->first_line);
+  put_integer(json, "last_line", loop->last_line);
+  put_string(json, "written_in", loop->written_in ? loop->written_in : function->name);
+  put_parent(json, function, index);
   put_integer(json, "depth", loop->depth);
   put_boolean(json, "innermost", loop->innermost);
   put_string(json, "index", loop->index);
@@ -192,7 +217,7 @@ static void put_loop(writer *json, const lo_loop_report *loop) {
     put_position(json, "reason_position", loop->reason_position);
   else
     put_null(json, "reason_position");
-  put_string(json, "vectorized", lo_vectorized_name(loop->vectorized));
+  put_outcome(json, loop);
   put_analysis(json, loop);
   close_group(json, "}");
 }
@@ -208,7 +233,7 @@ static void put_function(writer *json, const lo_function_report *function) {
   close_group(json, "}");
   open_group(json, "loops", "[");
   for (int i = 0; i < function->loop_count; i++)
-    put_loop(json, &function->loops[i]);
+    put_loop(json, function, i);
   close_group(json, "]}");
 }
 
@@ -245,4 +270,5 @@ void lo_write_json(FILE *out, const lo_unit_report *unit) {
   close_group(&json, "]");
   put_glossary(&json);
   close_group(&json, "}\n");
+  lo_arena_release(&json.arena);
 }

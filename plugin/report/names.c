@@ -32,6 +32,27 @@ static const struct {
                 COUNTER(restructured), COUNTER(plans_rejected)};
 static_assert(sizeof counters / sizeof *counters == LO_COUNTER_COUNT, "a counter has no name");
 
+void lo_add_caveat(lo_arena *arena, lo_loop_report *loop, lo_caveat caveat) {
+  static const char *const texts[] = {
+      [LO_CAVEAT_RECURSION] = "GCC made this loop of a recursive call",
+      [LO_CAVEAT_SINGLE_LOADS] = "still slow: some vectors are loaded one element at a time",
+      [LO_CAVEAT_FUSED] = "results may differ in the last bits, since other multiplications and "
+                          "additions may be fused; -ffp-contract=off prevents that"};
+  *LO_APPEND(arena, loop->caveats, loop->caveat_count) =
+      caveat == LO_CAVEAT_FEW_ITERATIONS
+          ? lo_format(arena, "still slow: the loop has at most %d iterations",
+                      (int)loop->most_trips)
+          : texts[caveat];
+}
+
+void lo_set_cause(lo_loop_report *loop, lo_cause cause) {
+  loop->reason = cause.reason;
+  loop->detail = cause.detail;
+  loop->reason_position = cause.position;
+  loop->wording = cause.wording;
+  loop->remedy = cause.remedy;
+}
+
 const lo_component_report *lo_sequential_part(const lo_loop_report *loop) {
   const lo_component_report *found = NULL;
   for (int i = 0; i < loop->component_count; i++) {

@@ -1,18 +1,20 @@
-/* A loop's report in sentences: the verdict, each component with the dependences that hold it
-   together, what was changed, and what GCC made of the result. */
-#include <inttypes.h>
+/* Chooses the notes about a loop.  The outcome comes first and the remedy last.  Between them stand
+   the verdict on each statement, the dependence that stops the loop, and what was changed.
+
+   The brief form has at most MAX_NOTES: where a note for each component would be too many, one note
+   lists them.  It tells a restructured nest once, at its outermost loop, and is silent about an
+   outer loop that has nothing of its own to say.  The verbose form has everything. */
 #include <string.h>
 
-#include "loopopt/writers.h"
+#include "sentences.h"
 
-/* Longer lists are cut short; the JSON report has them whole. */
-enum { MAX_DEPENDENCES = 8, MAX_OVERLAPS = 3, MAX_NAMES = 12 };
+enum { MAX_NOTES = 6, MAX_DEPENDENCES = 8, MAX_OVERLAPS = 3, MAX_BRIEF_OUTLINE = 10 };
 
 typedef struct explainer {
   lo_arena *arena;
   const lo_loop_report *loop;
+  bool verbose;
   lo_notes notes;
-  bool remedy_given[LO_REASON_COUNT];
 } explainer;
 
 #define SAY(e, where, ...) say(e, where, lo_format((e)->arena, __VA_ARGS__))
@@ -20,145 +22,6 @@ typedef struct explainer {
 static void say(explainer *e, lo_position where, const char *text) {
   *LO_APPEND(e->arena, e->notes.items, e->notes.count) =
       (lo_note){where.file ? where : e->loop->position, text};
-}
-
-static const char *plural(int64_t count) {
-  return count == 1 ? "" : "s";
-}
-
-/* "S1, S2 and S3", where LAST is " and ". */
-static const char *statement_list(lo_arena *arena, const lo_component_report *component,
-                                  const char *last) {
-  const char *text = "";
-  int count = component->statement_count;
-  for (int i = 0; i < count; i++) {
-    if (i == MAX_NAMES)
-      return lo_format(arena, "%s and %d more", text, count - i);
-    const char *joint = i == count - 1 ? last : ", ";
-    text = lo_format(arena, "%s%sS%d", text, i ? joint : "", component->statements[i] + 1);
-  }
-  return text;
-}
-
-static const char *component_order(lo_arena *arena, const lo_loop_report *loop) {
-  const char *text = "";
-  for (int i = 0; i < loop->component_count; i++) {
-    if (i == MAX_NAMES)
-      return lo_format(arena, "%s, ...", text);
-    const lo_component_report *component = &loop->components[i];
-    bool cycle = component->statement_count > 1;
-    text = lo_format(arena, "%s%s%s%s%s", text, i ? ", " : "", cycle ? "{" : "",
-                     statement_list(arena, component, ", "), cycle ? "}" : "");
-  }
-  return text;
-}
-
-static const char *reason_text(lo_arena *arena, lo_reason reason, const char *detail) {
-  return lo_format(arena, "%s%s [%s]", lo_reason_wording(reason),
-                   detail ? lo_format(arena, " (%s)", detail) : "", lo_reason_name(reason));
-}
-
-static const char *loop_name(lo_arena *arena, const lo_loop_report *loop) {
-  if (loop->index)
-    return lo_format(arena, "the '%s' loop", loop->index);
-  return loop->innermost ? "the loop" : "this outer loop";
-}
-
-static const char *carried_text(lo_arena *arena, const lo_loop_report *loop) {
-  int proved = 0;
-  bool assumed = false;
-  for (int i = 0; i < loop->dependence_count; i++)
-    if (loop->dependences[i].carrier == loop->depth) {
-      proved += loop->dependences[i].proved;
-      assumed |= !loop->dependences[i].proved;
-    }
-  const char *name = loop_name(arena, loop);
-  if (!proved)
-    return lo_format(arena, "%s carries %s", name,
-                     assumed ? "only assumed dependences" : "no dependence");
-  return lo_format(arena, "%s carries %d dependence%s%s", name, proved, plural(proved),
-                   assumed ? ", and others that are assumed" : "");
-}
-
-static const char *share_text(lo_arena *arena, int some, int all) {
-  if (all == 1)
-    return some ? "the statement can" : "the statement cannot";
-  if (all == 2 && some != 1)
-    return some ? "both statements can" : "neither statement can";
-  if (some == 0 || some == all)
-    return lo_format(arena, "%s %d statements can", some ? "all" : "none of the", all);
-  return lo_format(arena, "%d of %d statements can", some, all);
-}
-
-static const char *verdict_text(lo_arena *arena, const lo_loop_report *loop) {
-  if (!loop->statement_count)
-    return loop->reason ? reason_text(arena, loop->reason, loop->detail)
-                        : "no statement of the loop was analysed";
-  if (!loop->innermost)
-    return carried_text(arena, loop);
-  int vector = 0;
-  int assumed = 0;
-  for (int i = 0; i < loop->component_count; i++) {
-    const lo_component_report *component = &loop->components[i];
-    if (component->verdict == LO_VERDICT_ASSUMED)
-      assumed += component->statement_count;
-    else if (component->verdict != LO_VERDICT_SEQUENTIAL)
-      vector += component->statement_count;
-  }
-  const char *text = lo_format(arena, "%s be vectorized",
-                               share_text(arena, vector ? vector : assumed, loop->statement_count));
-  if (assumed)
-    text = lo_format(arena, "%s%s if the assumed dependences are not real", text,
-                     vector ? lo_format(arena, ", and %d more", assumed) : "");
-  if (loop->component_count == 1)
-    return text;
-  return lo_format(arena, "%s; order %s", text, component_order(arena, loop));
-}
-
-static const char *reference_text(lo_arena *arena, const lo_dependence_report *dependence,
-                                  const lo_reference_report *reference) {
-  if (reference->text)
-    return lo_format(arena, "'%s'", reference->text);
-  if (reference->name)
-    return lo_format(arena, "'%s'", reference->name);
-  return dependence->scalar ? "a value" : "memory";
-}
-
-/* When the source of DEPENDENCE runs, seen from its sink. */
-static const char *time_text(const explainer *e, const lo_dependence_report *dependence) {
-  if (!dependence->carrier)
-    return "in the same iteration";
-  const char *of =
-      e->loop->innermost ? "" : lo_format(e->arena, " of %s", loop_name(e->arena, e->loop));
-  if (!dependence->has_distance)
-    return lo_format(e->arena, "in an earlier iteration%s", of);
-  return lo_format(e->arena, "%" PRId64 " iteration%s%s earlier", dependence->distance,
-                   plural(dependence->distance), of);
-}
-
-static const char *dependence_text(const explainer *e, const lo_dependence_report *dependence) {
-  lo_arena *arena = e->arena;
-  int from = dependence->from.statement + 1;
-  int to = dependence->to.statement + 1;
-  const char *when = time_text(e, dependence);
-  if (dependence->kind == LO_DEPENDENCE_CONTROL)
-    return lo_format(arena, "S%d depends on a condition that S%d tested %s", to, from, when);
-  if (dependence->scalar && dependence->kind == LO_DEPENDENCE_TRUE) {
-    if (!dependence->carrier)
-      return lo_format(arena, "S%d uses the value of S%d from the same iteration", to, from);
-    return lo_format(arena, "S%d uses %s, computed by S%d %s", to,
-                     reference_text(arena, dependence, &dependence->to), from, when);
-  }
-  const char *action = dependence->kind == LO_DEPENDENCE_TRUE ? "reads" : "overwrites";
-  const char *earlier = dependence->kind == LO_DEPENDENCE_ANTI ? "read" : "written";
-  const char *sink = reference_text(arena, dependence, &dependence->to);
-  if (dependence->proved)
-    return lo_format(arena, "S%d %s %s, %s by S%d %s", to, action, sink, earlier, from, when);
-  const char *source = reference_text(arena, dependence, &dependence->from);
-  const char *as =
-      *source == '\'' && strcmp(source, sink) != 0 ? lo_format(arena, " as %s", source) : "";
-  return lo_format(arena, "S%d %s %s, which S%d may have %s%s %s", to, action, sink, from, earlier,
-                   as, when);
 }
 
 static bool is_named_overlap(const lo_dependence_report *dependence) {
@@ -172,8 +35,8 @@ static void say_dependence(explainer *e, const lo_dependence_report *dependence)
         dependence->from.name, lo_reason_name(dependence->doubt));
     return;
   }
-  const char *text = dependence_text(e, dependence);
-  if (dependence->directions && strlen(dependence->directions) > 1)
+  const char *text = lo_dependence_text(e->arena, e->loop, dependence);
+  if (e->verbose && dependence->directions && strlen(dependence->directions) > 1)
     text = lo_format(e->arena, "%s; directions (%s)", text, dependence->directions);
   if (dependence->doubt)
     text = lo_format(e->arena, "%s [%s]", text, lo_reason_name(dependence->doubt));
@@ -256,94 +119,102 @@ static void say_dependences(explainer *e, const lo_component_report *component) 
       *names ? "; the overlaps are among " : "", names);
 }
 
-static void say_remedy(explainer *e, lo_position where, lo_reason reason) {
-  if (!lo_reason_remedy(reason) || e->remedy_given[reason] ||
-      e->loop->vectorized == LO_VECTORIZED_YES)
-    return;
-  e->remedy_given[reason] = true;
-  SAY(e, where, "remedy: %s", lo_reason_remedy(reason));
+/* The one dependence that best shows why COMPONENT, or else an outer loop, must run in order. */
+static void say_closing_dependence(explainer *e, const lo_component_report *component) {
+  const lo_dependence_report *best = NULL;
+  for (int i = 0; i < e->loop->dependence_count; i++) {
+    const lo_dependence_report *d = &e->loop->dependences[i];
+    bool blamed = component && component->verdict == LO_VERDICT_ASSUMED
+                      ? d->doubt == component->reason
+                      : d->proved;
+    if (d->carrier && blamed && is_shown(e, d, component) &&
+        (!best || (best->kind != LO_DEPENDENCE_TRUE && d->kind == LO_DEPENDENCE_TRUE)))
+      best = d;
+  }
+  if (best)
+    say_dependence(e, best);
 }
 
-static const char *component_text(lo_arena *arena, const lo_component_report *component) {
-  static const char *const predicates[][2] = {
-      [LO_VERDICT_VECTOR] = {"is a vector statement", "are vector statements"},
-      [LO_VERDICT_SEQUENTIAL] = {"is sequential", "are sequential"},
-      [LO_VERDICT_REDUCTION] = {"is a reduction", "form a reduction"},
-      [LO_VERDICT_ASSUMED] = {"may depend on itself", "may depend on each other"}};
-  const char *subject = statement_list(arena, component, " and ");
-  bool several = component->statement_count > 1;
-  if (component->reason == LO_REASON_RECURRENCE)
-    return lo_format(arena, "%s %s a recurrence [%s]", subject, several ? "form" : "is",
-                     lo_reason_name(component->reason));
-  const char *text = lo_format(arena, "%s %s", subject, predicates[component->verdict][several]);
-  if (!component->reason)
-    return text;
-  return lo_format(arena, "%s: %s", text, reason_text(arena, component->reason, NULL));
+static lo_position place_of(const lo_loop_report *loop, const lo_component_report *component) {
+  return loop->statements[component->statements[0]].positions[0];
 }
 
-static void say_component(explainer *e, const lo_component_report *component) {
-  lo_position where = e->loop->statements[component->statements[0]].positions[0];
-  say(e, where, component_text(e->arena, component));
+/* Whether COMPONENT is why the loop, or a part of it, stays scalar. */
+static bool is_to_blame(const lo_loop_report *loop, const lo_component_report *component) {
+  return component->reason && component->reason == loop->reason;
+}
+
+static void say_component_fully(explainer *e, const lo_component_report *component) {
   for (int i = 0; i < component->statement_count; i++) {
     const lo_statement_report *statement = &e->loop->statements[component->statements[i]];
-    for (int j = 1; j < statement->position_count && j < MAX_NAMES; j++)
+    for (int j = 1; j < statement->position_count && j < LO_MAX_NAMES; j++)
       SAY(e, statement->positions[j], "this is also part of S%d", component->statements[i] + 1);
   }
   if (component->reason && component->verdict != LO_VERDICT_REDUCTION)
     say_dependences(e, component);
-  /* In a restructured loop, only what still stands in the way needs one. */
-  if (!e->loop->applied || component->reason == e->loop->reason)
-    say_remedy(e, where, component->reason);
 }
 
-static const char *changes_text(lo_arena *arena, unsigned applied) {
-  const char *words = NULL;
-  const char *names = NULL;
-  for (int i = 0; i < LO_TRANSFORM_COUNT; i++) {
-    if (!(applied >> i & 1))
-      continue;
-    const char *word = lo_transform_wording((lo_transform)i);
-    const char *name = lo_transform_name((lo_transform)i);
-    words =
-        words ? lo_format(arena, "%s%s%s", words, applied >> i == 1 ? " and " : ", ", word) : word;
-    names = names ? lo_format(arena, "%s, %s", names, name) : name;
+static void say_components(explainer *e) {
+  const lo_loop_report *loop = e->loop;
+  if (e->verbose || loop->statement_count > 1)
+    say(e, loop->position, lo_verdict_text(e->arena, loop));
+  for (int i = 0; i < loop->component_count; i++) {
+    const lo_component_report *component = &loop->components[i];
+    bool told = is_to_blame(loop, component) && !loop->kernel_count;
+    say(e, place_of(loop, component), lo_component_text(e->arena, loop, component, !told));
+    if (e->verbose)
+      say_component_fully(e, component);
   }
-  return lo_format(arena, "%s [%s]", words, names);
 }
 
-static const char *outcome_text(const lo_loop_report *loop) {
-  static const char *const outcomes[][2] = {
-      [LO_VECTORIZED_UNKNOWN] = {"GCC replaced the loop before it came to vectorize", NULL},
-      [LO_VECTORIZED_NO] = {"GCC did not vectorize the loop", "the new code is scalar"},
-      [LO_VECTORIZED_PARTLY] = {"GCC vectorized part of the loop",
-                                "part of the new code runs in vectors"},
-      [LO_VECTORIZED_YES] = {"GCC vectorized the loop", "the new code runs in vectors"}};
-  if (loop->versions_differ)
-    return "GCC made several versions of the loop, and vectorized only some";
-  if (loop->vectorized == LO_VECTORIZED_PARTLY && !loop->applied)
-    return "GCC vectorized the loop, but adds the terms one at a time";
-  return outcomes[loop->vectorized][loop->applied != 0];
+/* TEXT, and under it a line for each component of LOOP. */
+static const char *with_components(lo_arena *arena, const char *text, const lo_loop_report *loop) {
+  for (int i = 0; i < loop->component_count; i++) {
+    if (i == LO_MAX_NAMES)
+      return lo_format(arena, "%s\n    and %d more", text, loop->component_count - i);
+    const lo_component_report *component = &loop->components[i];
+    text = lo_format(arena, "%s\n    line %d: %s", text, place_of(loop, component).line,
+                     lo_component_text(arena, loop, component, false));
+  }
+  return text;
 }
 
-static bool has_outcome(const lo_loop_report *loop) {
-  return loop->place && (loop->innermost || loop->after_count);
-}
-
-/* Whether the loop's reason says more than the verdict and the components do. */
-static bool has_own_reason(const lo_loop_report *loop) {
+/* A sum needs no dependence to explain it. */
+static void say_what_stops(explainer *e) {
+  const lo_loop_report *loop = e->loop;
+  if (loop->reason == LO_REASON_DEPENDENCE_ORDER && !loop->innermost)
+    say_closing_dependence(e, NULL);
   for (int i = 0; loop->innermost && i < loop->component_count; i++)
-    if (loop->components[i].reason == loop->reason)
-      return false;
-  return loop->reason && loop->statement_count;
+    if (is_to_blame(loop, &loop->components[i]) && loop->reason != LO_REASON_ORDERED_REDUCTION &&
+        loop->reason != LO_REASON_ORDERED_EXTREMUM) {
+      say_closing_dependence(e, &loop->components[i]);
+      return;
+    }
 }
 
-static const char *reason_heading(const lo_loop_report *loop) {
-  if (loop->reason != loop->if_scalar.reason)
-    return "left as it is";
-  if (loop->versions_differ)
-    return "may stay scalar";
-  return loop->applied && loop->vectorized == LO_VECTORIZED_PARTLY ? "part stays scalar"
-                                                                   : "stays scalar";
+static void say_changes(explainer *e) {
+  const lo_loop_report *loop = e->loop;
+  bool outlined = e->verbose || (!loop->innermost && loop->after_count <= MAX_BRIEF_OUTLINE);
+  if (e->verbose || !outlined)
+    SAY(e, loop->position, "loopopt %s", lo_changes_text(e->arena, loop->applied));
+  const char *text =
+      e->verbose
+          ? "the new code is:"
+          : lo_format(e->arena, "the new code [%s] is:", lo_change_names(e->arena, loop->applied));
+  for (int i = 0; i < loop->after_count; i++)
+    text = lo_format(e->arena, "%s\n    %s", text, loop->after[i]);
+  if (outlined)
+    say(e, loop->position, text);
+  for (int i = 0; e->verbose && i < loop->test_count; i++)
+    SAY(e, loop->position, "tested at run time: %s", loop->tests[i]);
+}
+
+/* Whether a component gives the loop's reason. */
+static bool has_culprit(const lo_loop_report *loop) {
+  for (int i = 0; loop->innermost && i < loop->component_count; i++)
+    if (is_to_blame(loop, &loop->components[i]))
+      return true;
+  return false;
 }
 
 /* Beside a sequential statement, the user will ask why the vector ones were not split off. */
@@ -354,59 +225,117 @@ static bool hides_refusal(const lo_loop_report *loop) {
   return vector && loop->replaced == LO_REASON_UNPROFITABLE && lo_sequential_part(loop);
 }
 
-static void say_changes(explainer *e) {
-  const lo_loop_report *loop = e->loop;
-  if (!loop->after_count && loop->depth > 1) {
-    say(e, loop->position, "the loop was restructured with the nest around it");
-    return;
-  }
-  SAY(e, loop->position, "loopopt %s", changes_text(e->arena, loop->applied));
-  const char *outline = "the new code is:";
-  for (int i = 0; i < loop->after_count; i++)
-    outline = lo_format(e->arena, "%s\n    %s", outline, loop->after[i]);
-  if (loop->after_count)
-    say(e, loop->position, outline);
-  for (int i = 0; i < loop->kernel_count; i++)
-    if (loop->kernels[i].dispatched)
-      SAY(e, loop->position, "the new code is for %s; other processors run the original",
-          loop->kernels[i].isa);
-  for (int i = 0; i < loop->test_count; i++)
-    SAY(e, loop->position, "tested at run time: %s", loop->tests[i]);
+/* Whether the cause is on a line that no other note shows. */
+static bool needs_pointing_out(const lo_loop_report *loop) {
+  int line = loop->reason_position.line;
+  return line && line != loop->position.line &&
+         !(loop->statement_count == 1 && loop->statements[0].positions[0].line == line);
 }
 
-lo_notes lo_explain_loop(lo_arena *arena, const lo_loop_report *loop) {
-  explainer e = {.arena = arena, .loop = loop};
-  SAY(&e, loop->position, "loopopt: %s", verdict_text(arena, loop));
-  if (loop->innermost)
-    for (int i = 0; i < loop->component_count; i++)
-      say_component(&e, &loop->components[i]);
+/* All that follows the statements. */
+static void say_ending(explainer *e) {
+  const lo_loop_report *loop = e->loop;
+  if (loop->kernel_count)
+    say_changes(e);
+  if (loop->kernel_count && loop->reason && !has_culprit(loop))
+    SAY(e, loop->reason_position, "%s scalar: %s [%s]",
+        loop->vectorized == LO_VECTORIZED_PARTLY ? "part stays" : "stays",
+        lo_word_reason(e->arena, loop), lo_reason_name(loop->reason));
+  else if (hides_refusal(loop))
+    SAY(e, loop->position, "splitting off the vector statements would gain too little [%s]",
+        lo_reason_name(loop->replaced));
+  else if (!loop->remedy && !has_culprit(loop) && needs_pointing_out(loop))
+    say(e, loop->reason_position, "the cause is here");
+  const char *caveats = NULL;
+  for (int i = 0; i < loop->caveat_count; i++)
+    caveats = i ? lo_format(e->arena, "%s\n    %s", caveats, loop->caveats[i]) : loop->caveats[i];
+  if (caveats)
+    say(e, loop->position, caveats);
+  if (loop->remedy)
+    SAY(e, loop->reason_position, "remedy: %s", loop->remedy);
+}
+
+static int count_notes(explainer e, void (*part)(explainer *)) {
+  e.notes = (lo_notes){0};
+  part(&e);
+  return e.notes.count;
+}
+
+static void say_statements_briefly(explainer *e) {
+  const lo_loop_report *loop = e->loop;
+  int room = MAX_NOTES - e->notes.count - count_notes(*e, say_ending);
+  int stops = count_notes(*e, say_what_stops);
+  if (count_notes(*e, say_components) + stops <= room)
+    say_components(e);
   else
+    say(e, loop->position, with_components(e->arena, lo_verdict_text(e->arena, loop), loop));
+  if (room > stops)
+    say_what_stops(e);
+}
+
+/* Whether a loop inside a restructured nest is left for its outermost loop to tell. */
+static bool is_told_with_nest(const lo_loop_report *loop) {
+  return loop->applied && !loop->kernel_count && !(loop->innermost && loop->remedy);
+}
+
+static void say_inner_verdicts(explainer *e, int inside) {
+  const char *text = "";
+  for (const lo_loop_report *inner = e->loop + 1; inner <= e->loop + inside; inner++) {
+    if (!inner->innermost || !inner->statement_count || !is_told_with_nest(inner))
+      continue;
+    const char *head =
+        lo_format(e->arena, "%s%sas written, in %s at line %d:", text, *text ? "\n  " : "",
+                  lo_loop_name(e->arena, inner), inner->position.line);
+    text = with_components(e->arena, head, inner);
+    if (inner->reason)
+      text = lo_format(e->arena, "%s\n    now %s", text, lo_word_outcome(e->arena, inner));
+  }
+  if (*text)
+    say(e, e->loop->position, text);
+}
+
+/* Whether an outer loop that is left as it is says no more than the INSIDE loops after it. */
+static bool only_repeats(const lo_loop_report *loop, int inside) {
+  for (int i = 1; i <= inside; i++)
+    if (loop[i].reason == loop->reason && loop->reason != LO_REASON_DEPENDENCE_ORDER)
+      return true;
+  return !loop->reason || loop->reason == LO_REASON_INNER_LOOP ||
+         loop->reason == LO_REASON_INNER_BOUNDS || loop->reason == LO_REASON_IN_GOOD_ORDER ||
+         loop->reason == LO_REASON_UNPROFITABLE || loop->reason == LO_REASON_FEW_ITERATIONS;
+}
+
+lo_notes lo_explain_loop(lo_arena *arena, const lo_function_report *function, int index,
+                         lo_note_level level) {
+  const lo_loop_report *loop = &function->loops[index];
+  explainer e = {.arena = arena, .loop = loop, .verbose = level.verbose};
+  int inside = 0;
+  while (index + inside + 1 < function->loop_count && loop[inside + 1].depth > loop->depth)
+    inside++;
+  /* Among the missed loops, the outermost loop of a nest is not there to tell. */
+  bool repeats = loop->applied ? is_told_with_nest(loop) && !level.missed
+                               : !loop->innermost && only_repeats(loop, inside);
+  if ((level.missed && !lo_loop_is_missed(loop)) || (repeats && !level.verbose))
+    return e.notes;
+  SAY(&e, loop->position, "loopopt: %s", lo_word_outcome(arena, loop));
+  if (loop->innermost && loop->statement_count) {
+    (e.verbose ? say_components : say_statements_briefly)(&e);
+  } else if (e.verbose && loop->statement_count) {
+    say(&e, loop->position, lo_verdict_text(arena, loop));
     say_dependences(&e, NULL);
-  if (loop->applied)
-    say_changes(&e);
-  if (hides_refusal(loop))
-    SAY(&e, loop->position, "left as it is: %s", reason_text(arena, loop->replaced, NULL));
-  if (has_own_reason(loop))
-    SAY(&e, loop->reason_position, "%s: %s", reason_heading(loop),
-        reason_text(arena, loop->reason, loop->detail));
-  say_remedy(&e, loop->reason_position, loop->reason);
-  if (has_outcome(loop))
-    say(&e, loop->position, outcome_text(loop));
+  } else {
+    say_what_stops(&e);
+  }
+  say_ending(&e);
+  if (!e.verbose && loop->kernel_count)
+    say_inner_verdicts(&e, inside);
   return e.notes;
 }
 
 const char *lo_summarize_loop(lo_arena *arena, const lo_loop_report *loop) {
-  const char *text = lo_format(arena, "loopopt: %s", verdict_text(arena, loop));
-  if (loop->applied)
-    text = lo_format(arena, "%s; %s", text, changes_text(arena, loop->applied));
-  if (loop->reason && loop->statement_count)
-    text = lo_format(arena, "%s; %s", text, reason_text(arena, loop->reason, loop->detail));
-  return has_outcome(loop) ? lo_format(arena, "%s; %s", text, outcome_text(loop)) : text;
-}
-
-bool lo_loop_is_missed(const lo_loop_report *loop) {
-  if (loop->innermost)
-    return loop->vectorized == LO_VECTORIZED_NO || loop->vectorized == LO_VECTORIZED_PARTLY;
-  return loop->reason != LO_REASON_NONE && loop->reason != LO_REASON_IN_GOOD_ORDER &&
-         loop->reason != LO_REASON_INNER_LOOP && loop->vectorized != LO_VECTORIZED_YES;
+  const char *text = lo_format(arena, "loopopt: %s", lo_word_outcome(arena, loop));
+  if (loop->statement_count)
+    text = lo_format(arena, "%s; %s", text, lo_verdict_text(arena, loop));
+  return loop->kernel_count
+             ? lo_format(arena, "%s; %s", text, lo_changes_text(arena, loop->applied))
+             : text;
 }

@@ -14,7 +14,7 @@ typedef enum value_rule { NO_VALUE, OPTIONAL_VALUE, NEEDS_VALUE } value_rule;
 
 /* KEY(identifier, name, rule, form of the value, summary) */
 #define KEYS(KEY)                                                                                  \
-  KEY(REPORT, "report", OPTIONAL_VALUE, "[=all|missed]", "explain the loops in notes")             \
+  KEY(REPORT, "report", OPTIONAL_VALUE, "[=all|missed][,verbose]", "explain the loops in notes")   \
   KEY(LISTING, "listing", NO_VALUE, "", "print each loop with its statements in vector order")     \
   KEY(STATS, "stats", NO_VALUE, "", "print what each pass did, in numbers")                        \
   KEY(JSON, "json", NEEDS_VALUE, "=PATH", "write the report to a file, or into a directory")       \
@@ -185,6 +185,24 @@ static const char *parse_instruction_sets(lo_arena *arena, const char *list, uns
   return NULL;
 }
 
+static const char *parse_report(lo_arena *arena, const char *list, lo_options *options) {
+  enum { ALL, MISSED, VERBOSE };
+  options->report = LO_REPORT_ALL;
+  options->verbose = false;
+  while (list) {
+    int choice = ALL;
+    const char *error = CHOOSE(arena, "kind of report", next_item(arena, &list), &choice, "all",
+                               "missed", "verbose");
+    if (error)
+      return error;
+    if (choice == VERBOSE)
+      options->verbose = true;
+    else
+      options->report = choice == MISSED ? LO_REPORT_MISSED : LO_REPORT_ALL;
+  }
+  return NULL;
+}
+
 static const char *parse_patterns(lo_arena *arena, const char *list, const char ***patterns,
                                   int *count) {
   for (const char *rest = list; rest;) {
@@ -230,9 +248,7 @@ static const char *set_value(lo_arena *arena, lo_options *options, key_id key, c
       key == KEY_FILE || key == KEY_SKIP_FILE ? &options->files : &options->functions;
   switch (key) {
   case KEY_REPORT:
-    error = CHOOSE(arena, "kind of report", value, &choice, "all", "missed");
-    options->report = choice ? LO_REPORT_MISSED : LO_REPORT_ALL;
-    return error;
+    return parse_report(arena, value, options);
   case KEY_VERIFY:
     options->strict = true;
     return CHOOSE(arena, "kind of check", value, &choice, "strict");

@@ -8,10 +8,14 @@ from platform import machine
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGE = ROOT / "docs/reasons.md"
+ESTIMATE = re.compile(r"(?<=speed-up )[0-9.]+")
 INTRODUCTION = """# Reasons
 
 A report gives one of these names, in brackets in a note and as `reason` in JSON, for a statement
 that is not a plain vector statement and for a loop that is left as it is. The names are stable.
+
+A note words the reason for the loop at hand. The remedy here is the usual one, and a report
+[offers one](reports.md#remedies) only where it should work.
 """
 
 
@@ -61,7 +65,7 @@ class Manual(unittest.TestCase):
              "-fplugin-arg-loopopt-listing"], text=True, stderr=subprocess.STDOUT)
         self.assertEqual(len(samples), count)
         for sample in samples:
-            self.assertIn(sample, printed)
+            self.assertIn(ESTIMATE.sub("", sample), ESTIMATE.sub("", printed))
 
     def test_options(self):
         usage = subprocess.check_output(

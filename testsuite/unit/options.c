@@ -26,6 +26,9 @@ static void values_are_stored(void) {
   options = lo_default_options();
   EXPECT(!set("report", "missed") && options.report == LO_REPORT_MISSED);
   EXPECT(!set("report", NULL) && options.report == LO_REPORT_ALL);
+  EXPECT(!options.verbose && !set("report", "missed,verbose") && options.verbose &&
+         options.report == LO_REPORT_MISSED);
+  EXPECT(!set("report", "verbose") && options.verbose && options.report == LO_REPORT_ALL);
   EXPECT(!set("verify", "strict") && options.strict);
   EXPECT(!set("position", "ssa") && options.at_ssa);
   EXPECT(!set("inject-fault", "loops") && options.fault == LO_FAULT_LOOPS);

@@ -19,12 +19,17 @@ static const char *written(void) {
   return text;
 }
 
-static const char *notes_of(const lo_loop_report *loop) {
-  lo_notes notes = lo_explain_loop(&arena, loop);
+static const char *notes_at(lo_loop_report *loop, bool verbose) {
+  lo_function_report function = {.loops = loop, .loop_count = 1};
+  lo_notes notes = lo_explain_loop(&arena, &function, 0, (lo_note_level){.verbose = verbose});
   for (int i = 0; i < notes.count; i++)
     fprintf(out, "%d:%d: %s\n", notes.items[i].position.line, notes.items[i].position.column,
             notes.items[i].text);
   return written();
+}
+
+static const char *notes_of(lo_loop_report *loop) {
+  return notes_at(loop, true);
 }
 
 static lo_position at(int line, int column) {
@@ -71,16 +76,14 @@ static lo_loop_report example(void) {
 
 static void a_cycle_is_explained(void) {
   lo_loop_report loop = example();
-  EXPECT_TEXT(notes_of(&loop),
-              lo_format(&arena,
-                        "4:3: loopopt: 1 of 3 statements can be vectorized; order S2, {S1, S3}\n"
-                        "6:10: S2 is a vector statement\n"
-                        "5:10: S1 and S3 form a recurrence [recurrence]\n"
-                        "7:10: S3 uses the value of S1 from the same iteration\n"
-                        "5:19: S1 reads 'z[i-1]', written by S3 1 iteration earlier\n"
-                        "5:10: remedy: %s\n"
-                        "4:3: GCC did not vectorize the loop\n",
-                        lo_reason_remedy(LO_REASON_RECURRENCE)));
+  EXPECT_TEXT(
+      notes_at(&loop, false),
+      "4:3: loopopt: not vectorized: each iteration depends on an earlier one [recurrence]\n"
+      "4:3: 1 of 3 statements can be vectorized; order S2, {S1, S3}\n"
+      "6:10: S2 is a vector statement\n"
+      "5:10: S1 and S3 form a recurrence [recurrence]\n"
+      "5:19: S1 reads 'z[i-1]', written by S3 1 iteration earlier\n");
+  EXPECT_PART(notes_of(&loop), "7:10: S3 uses the value of S1 from the same iteration\n");
   EXPECT(lo_loop_is_missed(&loop));
 
   lo_dependence_report *edge = &loop.dependences[0];
@@ -97,6 +100,24 @@ static void a_cycle_is_explained(void) {
   EXPECT_PART(notes_of(&loop), "and 12 more");
 }
 
+/* With every other kind of note there, the components share one. */
+static void six_notes_are_the_most(void) {
+  lo_loop_report loop = example();
+  loop.applied = LO_TRANSFORM_BIT(DISTRIBUTE);
+  loop.kernels = &(lo_kernel_report){"sse2", false, 4, 16, 2};
+  loop.kernel_count = 1;
+  loop.remedy = "try this";
+  lo_add_caveat(&arena, &loop, LO_CAVEAT_SINGLE_LOADS);
+  lo_add_caveat(&arena, &loop, LO_CAVEAT_FUSED);
+  lo_function_report function = {.loops = &loop, .loop_count = 1};
+  for (int i = 0; i < 2; i++) {
+    loop.reason = i ? LO_REASON_SCATTERED_ACCESS : LO_REASON_RECURRENCE;
+    EXPECT(lo_explain_loop(&arena, &function, 0, (lo_note_level){0}).count == 6);
+    EXPECT_PART(notes_at(&loop, false), "{S1, S3}\n    line 6: S2 is a vector statement\n"
+                                        "    line 5: S1 and S3 form a recurrence [recurrence]\n");
+  }
+}
+
 static void a_nest_is_explained(void) {
   lo_loop_report loop = example();
   loop.innermost = false;
@@ -104,18 +125,25 @@ static void a_nest_is_explained(void) {
   loop.applied = LO_TRANSFORM_BIT(DISTRIBUTE) | LO_TRANSFORM_BIT(INTERCHANGE);
   loop.after = (const char *[]){"for j", "  for i: S2"};
   loop.tests = (const char *[]){"x and y do not overlap"};
+  loop.kernels = &(lo_kernel_report){"avx2", true, 8, 32, 2.54};
+  loop.kernel_count = 1;
   loop.after_count = 2;
   loop.test_count = 1;
   loop.reason = LO_REASON_NONE;
   loop.vectorized = LO_VECTORIZED_PARTLY;
   const char *notes = notes_of(&loop);
-  EXPECT_PART(notes, "4:3: loopopt: the 'i' loop carries 1 dependence\n"
-                     "5:19: S1 reads 'z[i-1]', written by S3 1 iteration of the 'i' loop earlier; "
-                     "directions (<>)\n4:3: loopopt ");
+  EXPECT_PART(notes,
+              "4:3: loopopt: partly vectorized in 32-byte vectors for avx2, estimated speed-up "
+              "2.5; other processors run the original\n"
+              "4:3: the 'i' loop carries 1 dependence\n"
+              "5:19: S1 reads 'z[i-1]', written by S3 1 iteration of the 'i' loop earlier; "
+              "directions (<>)\n4:3: loopopt ");
   EXPECT_PART(notes, " [distribute, interchange]\n"
                      "4:3: the new code is:\n    for j\n      for i: S2\n"
-                     "4:3: tested at run time: x and y do not overlap\n"
-                     "4:3: part of the new code runs in vectors\n");
+                     "4:3: tested at run time: x and y do not overlap\n");
+  notes = notes_at(&loop, false);
+  EXPECT_PART(notes, "original\n4:3: the new code [distribute, interchange] is:\n    for j\n");
+  EXPECT(!strstr(notes, "tested") && !strstr(notes, "directions"));
   EXPECT(!lo_loop_is_missed(&loop) && !strchr(lo_summarize_loop(&arena, &loop), '\n'));
 }
 
@@ -125,9 +153,13 @@ static void a_refusal_is_explained(void) {
                          .innermost = true,
                          .reason = LO_REASON_CALL,
                          .detail = "puts",
+                         .remedy = "inline it",
                          .reason_position = at(6, 5)};
-  EXPECT_PART(notes_of(&loop), "4:3: loopopt: the loop calls a function (puts) [call]\n"
-                               "6:5: remedy: ");
+  EXPECT_PART(notes_of(&loop),
+              "4:3: loopopt: not vectorized: the loop calls a function (puts) [call]\n"
+              "6:5: remedy: inline it\n");
+  loop.remedy = NULL;
+  EXPECT_PART(notes_of(&loop), "[call]\n6:5: the cause is here\n");
 }
 
 static void the_other_forms_agree(void) {
@@ -175,6 +207,7 @@ static void text_stays_text(void) {
 int main(void) {
   out = open_memstream(&buffer, &buffer_size);
   a_cycle_is_explained();
+  six_notes_are_the_most();
   a_nest_is_explained();
   a_refusal_is_explained();
   the_other_forms_agree();

@@ -3,7 +3,7 @@
 float a[4096], b[4096], c[4096], m[256][256];
 
 void cheap_beside_recurrence(void) {
-  /* { dg-note {left as it is: .*\[unprofitable\]} .+1 } */
+  /* { dg-note {would gain too little \[unprofitable\]} .+1 } */
   for (int i = 1; i < 4096; i++) { /* { dg-loop reason recurrence applied "" } */
     a[i] += c[i];
     b[i] = b[i - 1] * a[i] + c[i];

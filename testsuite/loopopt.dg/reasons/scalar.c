@@ -6,12 +6,12 @@ double wide[4096][9];
 
 void division(void) {
   for (int i = 0; i < 256; i++) /* { dg-loop reason no-vector-operation } */
-    x[i] /= y[i];               /* { dg-note {stays scalar: the target has no vector instruction} } */
+    x[i] /= y[i];               /* { dg-note {not vectorized: the target has no vector instruction for '/' on 32-bit integers} .-1 } */
 }
 
 void gaps(void) {
   for (int i = 0; i < 64; i++) /* { dg-loop reason scattered-access } */
-    bytes[4 * i] = 1;          /* { dg-note {not next to each other \('bytes'\)} } */
+    bytes[4 * i] = 1;          /* { dg-note {not next to each other \('bytes', 4 bytes apart\)} .-1 } */
 }
 
 void scatter(int *restrict to) {

@@ -48,7 +48,7 @@ int sum(void) {
 
 float in_order(void) {
   float s = 0;
-  /* { dg-note {GCC vectorized the loop, but adds the terms one at a time} .+1 } */
+  /* { dg-note {partly vectorized, as GCC adds the terms one at a time} .+1 } */
   for (int i = 0; i < 256; i++) /* { dg-loop reason ordered-reduction vectorized partly } */
     s += a[i] * a[i];
   return s;

@@ -1,7 +1,7 @@
 /* A buffer's length is a power of two, also where an element has twelve bytes. */
 /* { dg-require isl } */
 /* { dg-additional-options "-Wall -Wextra" } */
-/* { dg-options "-O2 -m32 -msse2 -mfpmath=sse +no-restructure-heuristics +report" } */
+/* { dg-options "-O2 -m32 -msse2 -mfpmath=sse +no-restructure-heuristics +report=verbose" } */
 /* { dg-scan compiler {for each block of 64 values of [jk]} } */
 long double a[200][200], b[200][200], c[200][200];
 

@@ -1,5 +1,5 @@
 /* However many dependences there are, the notes show the one that closes the cycle. */
-/* { dg-options "-O2 +no-restructure +report" } */
+/* { dg-options "-O2 +no-restructure +report=verbose" } */
 int x[12][256];
 
 #define NEXT(k) x[k][i] ^= x[(k)-1][i] * 3

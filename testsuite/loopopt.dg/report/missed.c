@@ -1,8 +1,8 @@
-/* { dg-options "-O3 +report=missed -fopt-info-vec-optimized-missed=info" } */
+/* { dg-options "-O3 +no-dispatch +report=missed -fopt-info-vec-optimized-missed=info" } */
 /* { dg-require x86 } */
 /* { dg-scan compiler {note: loopopt: } 1 } */
-/* { dg-scan info {optimized: loopopt: the statement can be vectorized; GCC vectorized the loop$} 1 } */
-/* { dg-scan info {missed: loopopt: the statement cannot .*\[recurrence\]; GCC did not} 1 } */
+/* { dg-scan info {optimized: loopopt: vectorized by GCC in 16-byte vectors; the statement can be vectorized$} 1 } */
+/* { dg-scan info {missed: loopopt: not vectorized: .*\[recurrence\]; the statement cannot} 1 } */
 int a[200];
 
 void good(void) {
@@ -11,6 +11,6 @@ void good(void) {
 }
 
 void bad(void) {
-  for (int i = 1; i < 200; i++) /* { dg-note {loopopt: the statement cannot} } */
+  for (int i = 1; i < 200; i++) /* { dg-note {loopopt: not vectorized} } */
     a[i] *= a[i - 1];
 }

@@ -1,4 +1,4 @@
-/* { dg-options "-O2 +report +no-restructure" } */
+/* { dg-options "-O2 +report=verbose +no-restructure" } */
 #define BEFORE(v) v[i - 2]
 int a[200];
 

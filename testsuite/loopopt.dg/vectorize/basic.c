@@ -1,5 +1,5 @@
 /* The rule for components.  The end of a comment is written *[/] in a pattern. */
-/* { dg-options "+report +listing" } */
+/* { dg-options "+report=verbose +listing" } */
 /* { dg-option-sets "-O2 +no-restructure" "-O3 +no-restructure" } */
 int x[200], y[200], z[200];
 
@@ -17,7 +17,7 @@ void cycle(void) {
     z[i] = x[i] + 2;
   }
 }
-/* { dg-scan compiler {:14:3: note: loopopt: 1 of 3 statements can be vectorized; order S2, \{S1, S3\}\n.*:16:10: note: S2 is a vector statement\n.*:15:10: note: S1 and S3 form a recurrence \[recurrence\]\n.*:17:10: note: S3 uses the value of S1 from the same iteration\n.*:15:24: note: S1 reads 'z\[i - 1\]', written by S3 1 iteration earlier$} 1 } */
+/* { dg-scan compiler {:14:3: note: 1 of 3 statements can be vectorized; order S2, \{S1, S3\}\n.*:16:10: note: S2 is a vector statement\n.*:15:10: note: S1 and S3 form a recurrence \[recurrence\]\n.*:17:10: note: S3 uses the value of S1 from the same iteration\n.*:15:24: note: S1 reads 'z\[i - 1\]', written by S3 1 iteration earlier$} 1 } */
 /* { dg-scan compiler {^    S2: y\[i\] = .*; /\* vector statement \*[/]\n    S1: x.*sequential: recurrence \*[/]\n    S3: z.*sequential} 1 } */
 /* { dg-json {.functions[] | select(.name == "cycle").loops[0] | .depth == 1 and [.statements[] | [.id, .line]] == [["S1", 15], ["S2", 16], ["S3", 17]]} } */
 

@@ -1,5 +1,5 @@
 /* The ways in which people write a loop. */
-/* { dg-options "+report +listing +no-restructure" } */
+/* { dg-options "+report=verbose +listing +no-restructure" } */
 int x[200], y[200], z[200];
 
 void pointers(int *p, int *q, int n) {

@@ -1,5 +1,5 @@
 /* Which loop carries what, the new order, the run-time tests, and why a nest is left alone. */
-/* { dg-options +report } */
+/* { dg-options +report=verbose } */
 /* { dg-require isl x86 } */
 float m[256][256];
 void show(float);
@@ -15,7 +15,7 @@ void product(float *a, float *b, float *c, int n, int w, int p) {
       c[i * w + j] = sum;
     }
 }
-/* { dg-scan compiler {^ +for each k.*\n +for each j, in vectors\n +(store to 'c'|set 'sum') \(line 14\)$} } */
+/* { dg-scan compiler {^ +for each j, \d vectors at a time\n +for each k, with the sums in registers\n +(store to 'c'|set 'sum') \(line 14\)$} } */
 
 void columns(void) {
   for (int j = 0; j < 256; j++)   /* { dg-note {the 'j' loop carries no dependence$} } */
