@@ -10,6 +10,7 @@ typedef struct lo_chunk lo_chunk;
 typedef struct lo_arena {
   lo_chunk *chunks;
   size_t left; /* bytes unused in the newest chunk */
+  size_t used; /* bytes handed out, in all */
 } lo_arena;
 
 /* Zeroed room for COUNT objects of SIZE bytes. */

@@ -54,8 +54,8 @@ void complete_values(lo_region *region) {
 } // namespace
 
 leaper::leaper(pass_context &context, const loop_reports &reports, lo_policy policy,
-               const std::vector<obstacle> &lasting)
-    : context(context), reports(reports), policy(policy), lasting(lasting) {}
+               const std::vector<obstacle> &lasting, work_budget &budget)
+    : context(context), reports(reports), policy(policy), lasting(lasting), budget(budget) {}
 
 leaper::~leaper() {
   for (const auto &next : chosen)
@@ -86,6 +86,9 @@ bool leaper::is_candidate(class loop *loop) const {
 }
 
 bool leaper::plan(class loop *loop, choice &next, const time_shares &shares) const {
+  auto stint = budget.for_planning();
+  if (lo_out_of_work())
+    return false;
   lo_reason reason = LO_REASON_NONE;
   const lo_region *source =
       copy_region(next.nest, loop, context.reporting, policy.transforms, &reason);
@@ -98,7 +101,8 @@ bool leaper::plan(class loop *loop, choice &next, const time_shares &shares) con
   complete_values(leap->region);
   lo_refusal refusal = {};
   next.nest.model = lo_lift(&next.nest.arena, leap->region, &refusal);
-  if (!next.nest.model || has_excess_precision(next.nest.model))
+  if (!next.nest.model || has_excess_precision(next.nest.model) ||
+      !can_afford_to_plan(next.nest.model))
     return false;
   if (const char *flaw = policy.checked ? lo_check_nest(next.nest.model) : nullptr)
     error_at(location_of(loop), "loopopt: the model of this loop is malformed: %s", flaw);
@@ -112,7 +116,7 @@ bool leaper::plan(class loop *loop, choice &next, const time_shares &shares) con
     lo_print_nest(context.trace, next.nest.model);
     lo_print_choice(context.trace, &best);
   }
-  if (best.reason || best.stake.stay_scalar)
+  if (best.reason || lo_out_of_work() || best.stake.stay_scalar)
     return false;
   next.counter = find_turn_counter(loop);
   bool felt = next.plan.first && !next.counter.exit && !single_exit(loop) && has_light_body(loop);
@@ -121,19 +125,27 @@ bool leaper::plan(class loop *loop, choice &next, const time_shares &shares) con
                                  shares.is_worth_saving(shares.of(loop) * (1 - 1 / best.gain))));
 }
 
+bool leaper::generate(choice &next) const {
+  auto stint = budget.for_code();
+  lo_emit_leap(&next.plan);
+  if (lo_out_of_work())
+    return false;
+  if (next.plan.outcome.reason == LO_REASON_PLAN_REJECTED) {
+    context.report->stats.plans_rejected++;
+    if (context.options->strict)
+      error_at(location_of(next.nest.loops[0]),
+               "loopopt: the validator rejected the plan for this loop");
+  }
+  budget.charge(next.plan.look_ahead);
+  budget.charge(next.plan.outcome.code);
+  return !next.plan.outcome.reason;
+}
+
 bool leaper::choose(class loop *loop, const time_shares &shares) {
   if (shares.is_minor(loop) || !is_candidate(loop))
     return false;
   auto next = std::make_unique<choice>();
-  bool taken = plan(loop, *next, shares);
-  if (taken)
-    lo_emit_leap(&next->plan);
-  if (taken && next->plan.outcome.reason == LO_REASON_PLAN_REJECTED) {
-    context.report->stats.plans_rejected++;
-    if (context.options->strict)
-      error_at(location_of(loop), "loopopt: the validator rejected the plan for this loop");
-  }
-  if (!taken || next->plan.outcome.reason ||
+  if (!plan(loop, *next, shares) || !generate(*next) ||
       !may_transform(context, "restructure", location_of(loop))) {
     lo_arena_release(&next->nest.arena);
     return false;

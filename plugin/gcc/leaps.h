@@ -2,6 +2,7 @@
 #ifndef LOOPOPT_LEAPS_H
 #define LOOPOPT_LEAPS_H
 
+#include "budget.h"
 #include "loop_reports.h"
 
 namespace loopopt {
@@ -25,7 +26,7 @@ class leaper {
 public:
   // LASTING says, by loop number, what the copier cannot get round.
   leaper(pass_context &context, const loop_reports &reports, lo_policy policy,
-         const std::vector<obstacle> &lasting);
+         const std::vector<obstacle> &lasting, work_budget &budget);
   leaper(const leaper &) = delete;
   ~leaper();
 
@@ -47,9 +48,11 @@ private:
   const loop_reports &reports;
   lo_policy policy;
   const std::vector<obstacle> &lasting;
+  work_budget &budget;
   std::vector<std::unique_ptr<choice>> chosen;
 
   bool plan(class loop *loop, choice &next, const time_shares &shares) const;
+  bool generate(choice &next) const;
   void report(const choice &next, pending_nest &pending) const;
 };
 

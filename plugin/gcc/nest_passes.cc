@@ -1,6 +1,7 @@
 // The passes `vectorize` and `restructure`: lift the largest nests that fit, then judge or plan
 // them.
 #include "compat.h"
+#include "budget.h"
 #include "leaps.h"
 
 namespace loopopt {
@@ -56,8 +57,8 @@ class restructurer {
 public:
   explicit restructurer(pass_context &context)
       : context(context), reports(context), policy(policy_of(context.options)),
-        option(forbidding_option(context.fn)), shares(context.fn, policy),
-        leaps(context, reports, policy, lasting) {}
+        option(forbidding_option(context.fn)), shares(context.fn, policy), budget(context.fn),
+        for_reports(budget), leaps(context, reports, policy, lasting, budget) {}
 
   unsigned run() {
     function *fn = context.fn;
@@ -69,6 +70,8 @@ public:
     std::vector<planned_nest> ready = plan_all(targets.front());
     if (targets.size() > 1)
       plan_again(ready, targets.back());
+    if (context.trace)
+      fprintf(context.trace, "loopopt: %" PRId64 " units of work\n", budget.spent());
     for (const planned_nest &next : ready)
       emit(next);
     if (!leaps.emit() && ready.empty())
@@ -87,6 +90,7 @@ private:
   std::vector<obstacle> obstacles, lasting;
   std::vector<bool> directed;
   std::vector<planned_nest> chosen;
+  work_budget budget, for_reports;
   leaper leaps;
 
   // The nests that have code for TARGET.
@@ -98,7 +102,9 @@ private:
     if (!context.reporting && !could_be_worthwhile())
       return {};
     directed = find_directed_loops(fn);
-    walk_loops(fn, [this](class loop *loop) { return !choose(loop); });
+    for (class loop *root : nests_by_heat(fn))
+      if (!choose(root))
+        walk_loops(root, [this](class loop *loop) { return !choose(loop); });
     double saved = 0;
     for (const planned_nest &next : chosen)
       saved += shares.of(next.nest->loops[0]) * (1 - 1 / next.outcome.choice.gain);
@@ -122,17 +128,10 @@ private:
   void plan_again(std::vector<planned_nest> &nests, kernel_target target) {
     target_scope scope(target);
     for (planned_nest &first : nests) {
-      auto next = std::make_unique<planned_nest>();
-      lo_choice &choice = next->outcome.choice;
-      class loop *root = first.nest->loops[0];
-      next->nest = lift(root, context.reporting, policy.checked, policy.transforms, &choice.reason);
-      if (!next->nest)
-        continue;
-      choice = lo_choose_plan(next->nest->model, policy);
-      report_flaw(root, choice.flaw);
-      bool gains =
-          policy.ignore_cost || choice.gain >= LEAST_SECOND_GAIN * first.outcome.choice.gain;
-      if (!choice.reason && gains && !prepare(*next))
+      auto next = std::make_unique<planned_nest>(lift_and_plan(first.nest->loops[0], budget));
+      bool gains = policy.ignore_cost ||
+                   next->outcome.choice.gain >= LEAST_SECOND_GAIN * first.outcome.choice.gain;
+      if (!next->outcome.reason && gains && !prepare(*next))
         first.wider = std::move(next);
     }
   }
@@ -171,19 +170,33 @@ private:
     return false;
   }
 
-  bool plan(class loop *root) {
+  planned_nest lift_and_plan(class loop *root, work_budget &payer) const {
+    auto stint = payer.for_planning();
     planned_nest next = {};
     lo_outcome &outcome = next.outcome;
-    next.nest = lift(root, context.reporting, policy.checked, policy.transforms, &outcome.reason);
+    if (!lo_out_of_work())
+      next.nest = lift(root, context.reporting, policy.checked, policy.transforms, &outcome.reason);
+    if (next.nest && can_afford_to_plan(next.nest->model)) {
+      outcome.choice.reason = LO_REASON_EXCESS_PRECISION;
+      if (!has_excess_precision(next.nest->model))
+        outcome.choice = lo_choose_plan(next.nest->model, policy);
+      outcome.reason = outcome.choice.reason;
+    }
+    if (lo_out_of_work())
+      outcome.reason = LO_REASON_QUOTA;
+    else
+      report_flaw(root, outcome.choice.flaw);
+    return next;
+  }
+
+  bool plan(class loop *root) {
+    // A minor loop is planned only for the report, which must not change what becomes of others.
+    planned_nest next = lift_and_plan(root, shares.is_minor(root) ? for_reports : budget);
+    lo_outcome &outcome = next.outcome;
     if (!next.nest) {
       refuse(root, outcome.reason);
       return false;
     }
-    outcome.choice.reason = LO_REASON_EXCESS_PRECISION;
-    if (!has_excess_precision(next.nest->model))
-      outcome.choice = lo_choose_plan(next.nest->model, policy);
-    report_flaw(root, outcome.choice.flaw);
-    outcome.reason = outcome.choice.reason;
     if (!outcome.reason && !policy.ignore_cost &&
         !gains_over_switch(*next.nest, outcome.choice.gain))
       outcome.reason = LO_REASON_UNPROFITABLE;
@@ -200,7 +213,13 @@ private:
   // Validate the plan and generate its code.
   lo_reason prepare(planned_nest &next) {
     class loop *root = next.nest->loops[0];
+    auto stint = budget.for_code();
+    if (lo_out_of_work())
+      return LO_REASON_QUOTA;
     next.outcome = lo_restructure(next.outcome.choice, context.options->fault == LO_FAULT_SCHEDULE);
+    if (lo_out_of_work())
+      return LO_REASON_QUOTA;
+    budget.charge(next.outcome.code);
     if (context.trace && !next.outcome.reason)
       lo_print_code(context.trace, &next.outcome.code);
     if (next.outcome.reason == LO_REASON_PLAN_REJECTED)

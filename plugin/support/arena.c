@@ -33,6 +33,7 @@ void *lo_alloc(lo_arena *arena, size_t count, size_t size) {
     arena->left = room;
   }
   arena->left -= bytes;
+  arena->used += bytes;
   return memset(arena->chunks->bytes + arena->left, 0, bytes);
 }
 
@@ -67,5 +68,5 @@ void lo_arena_release(lo_arena *arena) {
     free(arena->chunks);
     arena->chunks = next;
   }
-  arena->left = 0;
+  arena->left = arena->used = 0;
 }

@@ -5,6 +5,8 @@
    integers.  Each step removes an unknown, so it terminates. */
 #include "loopopt/linear.h"
 
+#include "loopopt/work.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +66,8 @@ void lo_system_add_domain(lo_system *system, lo_domain domain, int instance) {
     lo_system_add(system, domain.bounds[i], instance, 1);
   }
 }
+
+enum { CELL_WORK = 2 };
 
 typedef struct solver {
   lo_row rows[LO_SYSTEM_ROWS];
@@ -230,6 +234,8 @@ lo_answer lo_system_solve(const lo_system *system) {
     copy_row(&s, &s.rows[r], &system->rows[r]);
   normalize_all(&s);
   while (s.count && !s.contradiction) {
+    if (!lo_spend_work((int64_t)s.count * s.width * CELL_WORK))
+      return LO_MAYBE;
     int equality = 0;
     while (equality < s.count && !s.rows[equality].equality)
       equality++;

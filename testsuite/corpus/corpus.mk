@@ -1,4 +1,4 @@
-.PHONY: corpus cost
+.PHONY: corpus cost worst-cost
 CORPUS_SETS = $(subst all,extra,$(SETS))
 wants_suite = $(if $(SUITES),$(filter $(1),$(SUITES)),yes)
 wants_set = $(filter extra $(1),$(CORPUS_SETS))
@@ -41,5 +41,9 @@ cost: loopopt.so build/libiberty/config.h ## measure what the plugin adds to a c
 	@$(TEST_ENVIRONMENT) $(PYTHON) -B testsuite/corpus/cost.py $(GCC_SOURCE) $(BUILD)/cost \
 	  --libiberty build/libiberty --jobs $(JOBS) $(call option,parts,$(PARTS)) \
 	  $(call option,sample,$(SAMPLE))
+
+worst-cost: loopopt.so ## search for the inputs that cost most to compile; INPUTS=N SEED=N SCALE=N
+	@$(TEST_ENVIRONMENT) $(PYTHON) -B testsuite/corpus/worst.py $(BUILD)/worst \
+	  $(call option,inputs,$(INPUTS)) $(call option,seed,$(SEED)) $(call option,scale,$(SCALE))
 
 build/lint/testsuite/corpus/use_libiberty.c.tidy: TIDY_FLAGS += -isystem /usr/include/libiberty

@@ -65,8 +65,8 @@ class Dispatch(unittest.TestCase):
 
     def test_links(self):
         for options in ("-static", "-masm=intel", "-fno-toplevel-reorder", "-fcommon -no-pie",
-                        "-g -fcompare-debug", "-fdata-sections -ffunction-sections -Wl,--gc-sections",
-                        "-fcf-protection=full", "-mcmodel=medium"):
+                        "-g -fcompare-debug", "-fcf-protection=full", "-mcmodel=medium",
+                        "-fdata-sections -ffunction-sections -Wl,--gc-sections"):
             with self.subTest(options):
                 self.build(MAIN, options)
                 self.assertEqual(self.status(), HERE)

@@ -35,14 +35,15 @@ class StoredPragmas(unittest.TestCase):
         return done.stdout
 
     def test_precompiled_header(self):
-        for compiler, head in ("CC", "static inline"), ("CXX", "inline"), ("CXX", "template <class T>"):
+        for compiler, head in (("CC", "static inline"), ("CXX", "inline"),
+                               ("CXX", "template <class T>")):
             for pragma, restructured in PRAGMAS.items():
                 with self.subTest(head=head, pragma=pragma):
                     element = "T" if "template" in head else "float"
                     self.compile(compiler, "scan.h",
                                  f"{head} void scan(int n, int m, {element} *a) {NEST % pragma}")
                     (self.here / "scan.h").write_text("#error not the precompiled one")
-                    code = self.compile(compiler, "use.c", f'#include "scan.h"\n{USER}', "-S", "-o-")
+                    code = self.compile(compiler, "use.c", USER, "-include", "scan.h", "-S", "-o-")
                     self.assertEqual(".loopopt." in code, restructured)
 
     def test_module(self):
