@@ -11,7 +11,7 @@ import unittest
 import test_viewer
 
 RECORD = ["perf", "record", "--quiet", "--event=cpu-clock:u", "--no-buildid-cache",
-          "--no-bpf-event"]
+          "--no-bpf-event", "--output=perf.data"]
 HEADER = """static inline unsigned mix(unsigned x, unsigned by) {
   return x / by * 7919 + x % (by + 3) + 12345;
 }

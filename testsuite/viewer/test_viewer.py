@@ -93,10 +93,19 @@ class Summary(Case):
             loop(outcome="not vectorized: it calls 'g' [call]", remedy="define 'g' here",
                  written_in="helper", caveats=["it is short"]),
             loop(7, remedy=None), recurrence(file="other.c", remedy=None)]})
-        self.assertIn("k.c:2: in helper, about 10 iterations a call\n"
+        self.assertIn("k.c:2: in helper, inlined into f, about 10 iterations a call\n"
                       "    not vectorized: it calls 'g' [call]\n"
                       "    remedy: define 'g' here\n    it is short\n", self.view())
         self.assertNotRegex(json.dumps(self.page()), "inline it|use a formula")
+        self.assertEqual(len(self.listed()), 3)
+
+    def test_an_inner_loop_is_told_by_the_outcome_of_its_restructured_nest(self):
+        self.report({"f": [
+            loop(1, "yes", innermost=False, applied=["x"], after=["x"], outcome="in 32 bytes",
+                 caveats=["may fuse"]),
+            loop(2, "yes", depth=2, applied=["x"], outcome="with the nest")]})
+        inner = self.page()["loops"][1]
+        self.assertEqual((inner["verdict"], inner["remarks"]), ("in 32 bytes", ["may fuse"]))
 
     def test_a_loop_of_a_header_is_listed_once(self):
         self.report({"f": [loop(file="inc/h.h", detail="g")]})

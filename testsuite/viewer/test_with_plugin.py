@@ -38,4 +38,4 @@ class WithPlugin(test_viewer.Case):
         self.assertIn("1 loop from 2 reports. Of the 1 innermost: 1 vectorized.", self.view())
         self.view("--baseline", "old")
         self.build("new", "-I.", "-fno-tree-vectorize", "b.c")
-        self.assertIn("twice.h:2: in b", self.view("--baseline", "old", status=1))
+        self.assertRegex(self.view("--baseline", "old", status=1), r"twice.h:2: in .*\bb,")

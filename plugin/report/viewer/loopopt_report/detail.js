@@ -125,8 +125,7 @@ function article(loop) {
   return make(
       "article",
       make("h2", place(loop)),
-      make("p.faint", `In ${loop.function}`,
-           loop.inlinedInto && `, inlined into ${loop.inlinedInto}`,
+      make("p.faint", `In ${loop.whereabouts}`,
            caller && [", here inside the loop at ", link(caller, place(caller))],
            `; ${loop.cost}.`),
       loop.nest.length > 1 && nestOutline(loop),

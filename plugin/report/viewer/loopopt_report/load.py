@@ -68,8 +68,8 @@ class Unit:
         glossary: Record = member(record, "reasons", dict, {})
         for name in glossary:
             entry = member(glossary, name, dict)
-            self.reasons[name] = Reason(name, member(entry, "wording", str),
-                                        member(entry, "remedy", str, ""))
+            remedy = member(entry, "remedy", str, "")
+            self.reasons[name] = Reason(name, member(entry, "wording", str), remedy, bool(remedy))
 
     def position(self, record: Record, file: str) -> Position:
         """FILE stands in where the record names none."""

@@ -38,7 +38,8 @@ class Position(NamedTuple):
 class Reason(NamedTuple):
     name: str
     wording: str
-    remedy: str  # empty where none is needed
+    remedy: str  # empty where none is needed, or none would work on this loop
+    needs_remedy: bool = False
     detail: str = ""
     own_wording: str = ""  # for one loop, with the detail
 
@@ -120,6 +121,10 @@ class Copy:
             yield (inner := pending.pop())
             pending += inner.children[::-1]
 
+    def whereabouts(self) -> str:
+        inlined = self.written_in != self.function
+        return f"{self.written_in}, inlined into {self.function}" if inlined else self.function
+
     def restructured_nest(self) -> Copy:
         """The outermost of the loops that were restructured with this one."""
         root = self
@@ -143,12 +148,13 @@ class Copy:
 
     @cached_property
     def reasons(self) -> list[Reason]:
-        """Those that the user can act on come first."""
+        """Those that the user can act on come first, after any that the plugin singled out."""
         named: dict[str, Reason] = {}
         unsettled = (part.reason for part in self.components if self.verdict_on(part) != "tested")
         for reason in filter(None, [self.reason, *unsettled]):
             named.setdefault(reason.name, reason)
-        return sorted(named.values(), key=lambda reason: not reason.remedy)
+        return sorted(named.values(), key=lambda reason: (not reason.own_wording,
+                                                          not reason.remedy))
 
     def verdict_on(self, component: Component) -> str:
         """The report's, or "tested" where a run-time test removes its reason."""
@@ -223,8 +229,13 @@ class Loop:
         return reasons[0] if reasons and self.status in ("no", "partly") else None
 
     def verdict(self) -> str:
-        if self.shown.outcome and self.status == self.shown.vectorized:
-            return self.shown.outcome
+        """The plugin tells the outcome of a restructured nest with its outermost loop."""
+        root = self.shown.restructured_nest()
+        words = (root if root.vectorized == self.status == "yes" else self.shown).outcome
+        if words and self.status == self.shown.vectorized:
+            if self.obstacle and self.obstacle.words() not in words:
+                words += f"; in the way: {self.obstacle.words()}"
+            return words
         words = STATUS_WORDS[self.status]
         if self.status == "unknown":
             words += " before vectorizing, usually with a call such as memset"

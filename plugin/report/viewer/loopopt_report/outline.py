@@ -16,7 +16,7 @@ from .syntax import is_fortran
 NAME = r"(\w+|\w+ \(line \d+\)|step of the loop at line \d+)"
 BLOCKS = re.compile(rf"for each block of \d+ values of {NAME}")
 FORTRAN_LABEL = re.compile(r"^(?:\d+ )?(do) ?\d+ ?,? ?", re.IGNORECASE)
-LOOP = re.compile(rf"for each {NAME}((?:, \d+ at a time)?(?:, in vectors)?)")
+LOOP = re.compile(rf"for each {NAME}(|, .*)")
 STATEMENT = re.compile(r"(store to|set|compute) .*\(line (\d+)\)")
 INDENT = "  "
 

@@ -90,7 +90,7 @@ def loop_data(loop: Loop, build: Build, sources: Sources) -> dict[str, Any]:
         "inlined": sorted(inlined),
         "header": sources.header(copy),
         "function": copy.written_in,
-        "inlinedInto": copy.function if copy.function != copy.written_in else "",
+        "whereabouts": copy.whereabouts(),
         "functions": sorted({copy.written_in, *(each.function for each in loop.copies)}),
         "status": loop.status,
         "restructured": loop.restructured,

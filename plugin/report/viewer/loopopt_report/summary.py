@@ -42,7 +42,7 @@ def kernel_words(kernel: Kernel) -> str:
 
 def remarks(loop: Loop) -> list[str]:
     """The plugin's caveats, and what the profile adds."""
-    found = list(loop.shown.caveats)
+    found = list(dict.fromkeys(loop.shown.restructured_nest().caveats + loop.shown.caveats))
     original = sum(copy.original_share for copy in loop.copies)
     if original > MOSTLY * loop.share and loop.status != "outer":
         found.append(f"{original / loop.share:.0%} of its samples are in the original loop, not "
@@ -115,7 +115,8 @@ def headline(build: Build) -> list[str]:
 
 
 def entry(loop: Loop, build: Build, sources: Sources) -> list[str]:
-    lines = [f"{sources.where(loop.position)}: in {loop.shown.written_in}, {cost(loop, build)}",
+    lines = [f"{sources.where(loop.position)}: in {loop.shown.whereabouts()}, "
+             f"{cost(loop, build)}",
              f"    {loop.verdict()}" + (f" [{loop.obstacle.name}]" if loop.obstacle else "")]
     if loop.obstacle and loop.obstacle.remedy:
         lines.append(f"    remedy: {loop.obstacle.remedy}")
@@ -132,7 +133,8 @@ def render(build: Build, sources: Sources, top: int) -> list[str]:
         title, listed = "The loops that take the time", [loop for loop in build.loops if loop.share]
     else:
         title = "Loops worth a look"
-        listed = [loop for loop in build.loops if loop.obstacle and loop.obstacle.remedy]
+        listed = [loop for loop in build.loops
+                  if loop.obstacle and (loop.obstacle.remedy or loop.obstacle.needs_remedy)]
     if listed[:top]:
         lines += ["", f"{title}, ranked {order(build)}:"]
         lines += [line for loop in listed[:top] for line in entry(loop, build, sources)]
