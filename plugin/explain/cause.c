@@ -8,7 +8,7 @@
 
 /* A vectorizer picks loads out of whole vectors up to this many elements apart. */
 enum { WIDEST_LOAD_STRIDE = 4 };
-/* A shorter loop is not worth laying its data out anew. */
+/* A shorter loop is not worth a change to how it accesses its data. */
 enum { FEWEST_TRIPS_FOR_LAYOUT = 64 };
 
 typedef struct search {
@@ -18,7 +18,7 @@ typedef struct search {
   lo_statement_set inside;
   int loop; /* the innermost one */
   int home; /* where the statements stand in the source */
-  const lo_value *call;
+  const lo_node *blamed;
   lo_cause cause;
   bool found[LO_REASON_COUNT];
 } search;
@@ -110,6 +110,16 @@ static lo_reason reversal(const search *s, const lo_node *node) {
   return step_of(s, node) < 0 && node->type->size <= 2 ? LO_REASON_BACKWARD_ACCESS : LO_REASON_NONE;
 }
 
+/* Vector code makes such a product of three narrower ones. */
+static lo_reason wide_product(const search *s, const lo_node *node) {
+  enum { WIDEST_FACTOR_BITS = 32 };
+  return node->op == LO_OP_MUL && node->type->kind == LO_TYPE_INTEGER &&
+                 node->type->bits > WIDEST_FACTOR_BITS &&
+                 s->nest->region->target.isa != LO_ISA_AVX512
+             ? LO_REASON_NO_VECTOR_OPERATION
+             : LO_REASON_NONE;
+}
+
 static bool blame_node(search *s, lo_reason (*test)(const search *, const lo_node *)) {
   bool any = false;
   LO_EACH (i, s->inside)
@@ -119,9 +129,13 @@ static bool blame_node(search *s, lo_reason (*test)(const search *, const lo_nod
       if (reason && !s->cause.reason) {
         lo_site site = {s->nest, &s->nest->statements[i], node, s->loop};
         s->cause = lo_explain_site(s->arena, site, reason);
-        s->call = reason == LO_REASON_NO_VECTOR_FUNCTION ? node->source : NULL;
         reason = s->cause.reason;
+        s->blamed = node;
       }
+      /* A remedy for one array under a condition leaves the others. */
+      if (reason == LO_REASON_CONDITIONAL_ACCESS && s->cause.reason == reason &&
+          node->access->array != s->blamed->access->array)
+        s->cause.remedy = NULL;
       s->found[reason] = true;
       any |= reason != LO_REASON_NONE;
     }
@@ -212,6 +226,11 @@ static bool blame_order(search *s) {
     bool near = d->has_distance && d->distance < lo_shortest_vector(s->nest, s->inside);
     if (!d->scalar && !(near && d->from.statement > d->to.statement))
       continue;
+    if (d->scalar && !d->to.name)
+      return blame_cause(s,
+                         (lo_cause){.reason = LO_REASON_CARRIED_VALUE,
+                                    .wording = "GCC keeps a value from one iteration for the next, "
+                                               "instead of reading or computing it again"});
     return blame_at(s, d->scalar ? LO_REASON_CARRIED_VALUE : LO_REASON_STATEMENT_ORDER,
                     d->to.position, d->to.name);
   }
@@ -308,14 +327,15 @@ const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_ar
   blame_node(&s, interleaving);
   blame_node(&s, reversal);
   blame_component(&s, LO_REASON_MAY_ALIAS);
-  if (!s.cause.reason)
+  if (!s.cause.reason && !blame_node(&s, wide_product))
     s.cause.reason = LO_REASON_GCC_DECLINED;
-  if ((s.cause.reason == LO_REASON_SCATTERED_ACCESS || s.cause.reason == LO_REASON_INTERLEAVED) &&
+  if ((s.cause.reason == LO_REASON_SCATTERED_ACCESS || s.cause.reason == LO_REASON_INTERLEAVED ||
+       s.cause.reason == LO_REASON_CONDITIONAL_ACCESS) &&
       report->most_trips && report->most_trips < FEWEST_TRIPS_FOR_LAYOUT)
     s.cause.remedy = NULL;
   s.cause.alone = is_alone(&s);
   report->if_scalar = s.cause;
-  return s.call;
+  return s.cause.reason == LO_REASON_NO_VECTOR_FUNCTION ? s.blamed->source : NULL;
 }
 
 static bool carries_value(const lo_plan *kernel) {

@@ -85,16 +85,24 @@ static const char *subscript_text(lo_site site) {
 }
 
 static const char *type_text(lo_arena *arena, const lo_type *type) {
+  if (type->kind == LO_TYPE_POINTER)
+    return "pointers";
   return type->kind == LO_TYPE_BOOLEAN
              ? "truth values"
              : lo_format(arena, "%d-bit %s", type->bits,
                          type->kind == LO_TYPE_REAL ? "reals" : "integers");
 }
 
+static bool subtracts_pointers(const lo_region *region, int value) {
+  const lo_value *difference = &region->values[value];
+  return difference->op == LO_OP_SUB &&
+         region->values[difference->args[0]].type->kind == LO_TYPE_POINTER;
+}
+
 static const char *operation_text(lo_arena *arena, lo_site site) {
   const lo_node *node = site.node;
   const char *type = type_text(arena, node->type);
-  if (!node->type->vectorizable || node->args[0] < 0)
+  if (!node->type->vectorizable || node->args[0] < 0 || !node->source)
     return type;
   const char *from = type_text(arena, site.statement->nodes[node->args[0]].type);
   if (lo_is_conversion(node->op))
@@ -103,6 +111,8 @@ static const char *operation_text(lo_arena *arena, lo_site site) {
     return lo_format(arena, "this comparison of %s", from);
   switch (node->op) {
   case LO_OP_DIVIDE:
+    if (subtracts_pointers(site.nest->region, node->source->args[0]))
+      return "a difference of pointers, which is divided by the size of an element";
     return lo_format(arena, "'%c' on %s", node->source->meaning == LO_MEANS_REMAINDER ? '%' : '/',
                      type);
   case LO_OP_MUL:

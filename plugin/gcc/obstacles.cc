@@ -137,14 +137,23 @@ const char *unset_variable(const class loop *loop) {
 
 // Whether TEST is one that GCC has made of `a && b`.
 bool joins_tests(const gimple *test) {
-  tree flag = test && is_a<const gcond *>(test) ? gimple_cond_lhs(test) : NULL_TREE;
+  tree flag = test && gimple_code(test) == GIMPLE_COND ? gimple_cond_lhs(test) : NULL_TREE;
   gimple *join = flag && TREE_CODE(flag) == SSA_NAME ? SSA_NAME_DEF_STMT(flag) : nullptr;
   return join && TREE_CODE(TREE_TYPE(flag)) == BOOLEAN_TYPE && is_gimple_assign(join) &&
          (gimple_assign_rhs_code(join) == BIT_AND_EXPR ||
           gimple_assign_rhs_code(join) == BIT_IOR_EXPR);
 }
 
+// The lifter comes to these in a loop's body, before it finds that the loop cannot be counted.
+bool may_hide_exit(lo_reason reason) {
+  return reason == LO_REASON_GUARDED_LOOP || reason == LO_REASON_TOO_LARGE ||
+         reason == LO_REASON_INNER_BOUNDS;
+}
+
 obstacle restate(class loop *loop, obstacle why) {
+  if (obstacle exit = may_hide_exit(why.reason) ? explain_exit_test(loop) : obstacle{};
+      exit.reason == LO_REASON_DATA_DEPENDENT_EXIT || exit.reason == LO_REASON_UNEVEN_STEP)
+    return exit;
   switch (why.reason) {
   case LO_REASON_MAY_ALIAS:
     // The lifter refuses for an overlap only where a bound or pointer is read from memory.
@@ -195,6 +204,10 @@ void add_particulars(lo_arena *arena, class loop *loop, gimple *statement, lo_ca
     cause.remedy = nullptr;
     if (gcall *call = safe_dyn_cast<gcall *>(statement))
       explain_call(arena, call, cause);
+    break;
+  case LO_REASON_AGGREGATE:
+    // Member by member, the copies of a structure would still have to be shuffled apart.
+    cause.remedy = nullptr;
     break;
   case LO_REASON_RELOADED_VALUE:
   case LO_REASON_DATA_DEPENDENT_EXIT:

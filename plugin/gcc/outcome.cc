@@ -180,7 +180,8 @@ vector_use find_vector_use(function *fn, const loop_copies &copies, const lo_loo
 }
 
 void describe_vectors(pass_context &context, const loop_copies &copies, lo_loop_report &loop) {
-  enum { FEWEST_WORTHWHILE_TRIPS = 4 };
+  // GCC bounds a loop over an array of three elements by four.
+  enum { FEWEST_WORTHWHILE_TRIPS = 5 };
   vector_use use = find_vector_use(context.fn, copies, loop);
   loop.vector_bytes = use.bytes;
   if (loop.most_trips && loop.most_trips < std::max(use.lanes, int(FEWEST_WORTHWHILE_TRIPS)))

@@ -91,6 +91,23 @@ void many_conditions(int *restrict p) {
   }
 }
 
+struct node {
+  struct node *next;
+  int count, marked, *items;
+};
+
+void list(struct node *node) {
+  for (; node; node = node->next) /* { dg-loop reason data-dependent-exit } */
+    if (node->marked)
+      for (int i = 0; i < node->count; i++)
+        node->items[i] = 1;
+}
+
+void lengths(struct node **ends, struct node *start) {
+  for (int i = 0; i < 1024; i++) /* { dg-note {no vector instruction for a difference of pointers} } */
+    x[i] = (int)(ends[i] - start);
+}
+
 int divisor(int a, int b) {
   return b ? divisor(b, a % b) : a; /* { dg-note {GCC made this loop of a recursive call} } */
 }

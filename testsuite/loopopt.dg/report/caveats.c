@@ -23,4 +23,12 @@ void strided(int n, long step, float *restrict p, const float *q) {
   for (int i = 0; i < n; i++) /* { dg-note {still slow: some vectors are loaded one element at a time} } */
     p[i] = 1 / q[i * step] / p[i];
 }
-/* { dg-scan compiler {still slow} 1 } */
+/* { dg-scan compiler {one element at a time} 1 } */
+
+double point[3], shift[3];
+
+void coordinates(int n) {
+#pragma GCC unroll 1
+  for (int i = 0; i < n; i++) /* { dg-if gcc<13 dg-note {still slow: the loop has at most [34] iterations} } */
+    point[i] /= shift[i];
+}
