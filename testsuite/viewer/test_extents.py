@@ -127,6 +127,11 @@ class After(test_viewer.Case):
              "        // set 'q' (line 5)",
              "    }"])
 
+    def test_a_sum_that_is_kept_in_an_array_says_so(self):
+        self.assertEqual(self.after("k.c", "for (;;)\n  for (;;)\n    s += a[j];\n",
+                                    ["store to 'y' (line 3)"]),
+                         ["s += a[j];  // store to 'y' (line 3)"])
+
     def test_labels_go_and_a_variable_that_is_set_early_is_not_quoted(self):
         self.assertEqual(self.after(
             "k.f", "      DO 20 I = 1, N\n      DO 20 J = 1, N\n      A(L) = 0\n      L = L + 1\n"

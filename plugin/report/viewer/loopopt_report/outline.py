@@ -75,7 +75,10 @@ class Outline:
             files = {at.file for loop in self.loops for positions in loop.statements.values()
                      for at in positions if at.line == number} or {self.root.position.file}
             if len(files) == 1 and (code := self.sources.statement(files.pop(), number)):
-                return code, f"line {number}"
+                # A variable may have been moved into the array that it ends up in.
+                moved = match[1] == "store to" and not any(
+                    name.lower() in code.lower() for name in re.findall("'(.*)'", text))
+                return code, text if moved else f"line {number}"
         return "", text
 
     def rows(self) -> list[Row]:
