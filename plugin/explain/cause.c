@@ -217,8 +217,8 @@ static bool blame_cycle(search *s) {
 }
 
 /* A value that comes from the iteration before without closing a cycle, or through memory from a
-   later statement. */
-static bool blame_order(search *s) {
+   later statement.  One that is not NAMED is of GCC's making. */
+static bool blame_order(search *s, bool named) {
   for (int i = 0; i < s->report->dependence_count; i++) {
     const lo_dependence_report *d = &s->report->dependences[i];
     if (d->carrier != s->report->depth || !d->proved || d->from.statement == d->to.statement)
@@ -226,11 +226,13 @@ static bool blame_order(search *s) {
     bool near = d->has_distance && d->distance < lo_shortest_vector(s->nest, s->inside);
     if (!d->scalar && !(near && d->from.statement > d->to.statement))
       continue;
-    if (d->scalar && !d->to.name)
+    if (named != (!d->scalar || d->to.name))
+      continue;
+    if (!named)
       return blame_cause(s,
                          (lo_cause){.reason = LO_REASON_CARRIED_VALUE,
-                                    .wording = "GCC keeps a value from one iteration for the next, "
-                                               "instead of reading or computing it again"});
+                                    .wording = "GCC keeps a value from one iteration for the "
+                                               "next, instead of reading or computing it again"});
     return blame_at(s, d->scalar ? LO_REASON_CARRIED_VALUE : LO_REASON_STATEMENT_ORDER,
                     d->to.position, d->to.name);
   }
@@ -302,6 +304,27 @@ static bool is_alone(const search *s) {
   return true;
 }
 
+static bool does_arithmetic(const search *s) {
+  LO_EACH (i, s->inside)
+    for (int n = 0; n < s->nest->statements[i].node_count; n++) {
+      const lo_node *node = &s->nest->statements[i].nodes[n];
+      if (node->op >= LO_OP_ADD && node->op <= LO_OP_SQRT && node->loop == s->loop &&
+          node->type->kind != LO_TYPE_POINTER)
+        return true;
+    }
+  return false;
+}
+
+/* A loop that only moves or sets values is there for the sake of their layout. */
+static bool is_worth_rewriting(const search *s) {
+  bool layout =
+      s->cause.reason == LO_REASON_SCATTERED_ACCESS || s->cause.reason == LO_REASON_INTERLEAVED;
+  bool is_short = s->report->most_trips && s->report->most_trips < FEWEST_TRIPS_FOR_LAYOUT;
+  if (layout || s->cause.reason == LO_REASON_CONDITIONAL_ACCESS)
+    return !is_short && (!layout || does_arithmetic(s));
+  return true;
+}
+
 const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_arena,
                               lo_loop_report *report) {
   search s = {.nest = nest,
@@ -314,7 +337,7 @@ const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_ar
   blame_cycle(&s);
   blame_node(&s, operation_obstacle);
   blame_subscript(&s);
-  blame_order(&s);
+  blame_order(&s, true);
   blame_reload(&s);
   if (nest->loops[loop].wrap_assumed)
     blame(&s, LO_REASON_MAY_WRAP);
@@ -327,11 +350,10 @@ const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_ar
   blame_node(&s, interleaving);
   blame_node(&s, reversal);
   blame_component(&s, LO_REASON_MAY_ALIAS);
+  blame_order(&s, false);
   if (!s.cause.reason && !blame_node(&s, wide_product))
     s.cause.reason = LO_REASON_GCC_DECLINED;
-  if ((s.cause.reason == LO_REASON_SCATTERED_ACCESS || s.cause.reason == LO_REASON_INTERLEAVED ||
-       s.cause.reason == LO_REASON_CONDITIONAL_ACCESS) &&
-      report->most_trips && report->most_trips < FEWEST_TRIPS_FOR_LAYOUT)
+  if (!is_worth_rewriting(&s))
     s.cause.remedy = NULL;
   s.cause.alone = is_alone(&s);
   report->if_scalar = s.cause;

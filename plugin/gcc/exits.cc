@@ -10,6 +10,9 @@ namespace {
 // two.  GCC's jump threading later turns tests such as `if (i == n - 1)` into exits.
 std::map<location_t, int> source_exits;
 
+// Of those places, the ones that leave the loop around that one too.
+std::set<location_t> deep_exits;
+
 // The DECL_UIDs of the functions that call themselves.
 std::set<unsigned> recursive_functions;
 
@@ -26,16 +29,41 @@ int exits_in_source(const gimple *test) {
   return found == source_exits.end() ? 1 : found->second;
 }
 
-bool is_failed_assertion(edge exit) {
+// The call that EXIT leads straight to, if that does not return.
+gcall *fatal_call_after(edge exit) {
   enum { MAX_FORWARDERS = 4 };
   basic_block block = exit->dest;
-  for (int i = 0; i < MAX_FORWARDERS && single_succ_p(block); i++)
-    block = single_succ(block);
-  gimple *last = test_of(block);
-  tree callee = last && is_gimple_call(last) && !EDGE_COUNT(block->succs) ? gimple_call_fndecl(last)
-                                                                          : NULL_TREE;
+  for (int i = 0; i < MAX_FORWARDERS; i++, block = single_succ(block)) {
+    if (gcall *call = safe_dyn_cast<gcall *>(test_of(block)); call && gimple_call_noreturn_p(call))
+      return call;
+    if (!single_succ_p(block) || single_succ(block) == EXIT_BLOCK_PTR_FOR_FN(cfun))
+      break;
+  }
+  return nullptr;
+}
+
+bool is_failed_assertion(edge exit) {
+  gcall *call = fatal_call_after(exit);
+  tree callee = call ? gimple_call_fndecl(call) : NULL_TREE;
   return callee && DECL_NAME(callee) &&
          strncmp(IDENTIFIER_POINTER(DECL_NAME(callee)), "__assert", strlen("__assert")) == 0;
+}
+
+// A call throws, or a check in the library fails.
+bool is_exception(edge exit) {
+  return (exit->flags & EDGE_EH) ||
+         (position_of(place_of(test_of(exit->src))).in_system_header && fatal_call_after(exit));
+}
+
+// Whether TEST, which leaves LOOP, was written to leave only a loop inside it.
+bool belongs_to_inner_loop(const class loop *loop, const gimple *test) {
+  if (!source_exits.count(place_of(test)) || deep_exits.count(place_of(test)))
+    return false;
+  for (const class loop *inner = loop->inner; inner; inner = inner->next)
+    for (edge exit : auto_vec<edge>(get_loop_exit_edges(inner)))
+      if (place_of(test_of(exit->src)) == place_of(test))
+        return true;
+  return false;
 }
 
 // The statements of LOOP that feed USER, itself first.
@@ -90,8 +118,12 @@ void note_source_exits(function *fn) {
       if (is_gimple_call(gsi_stmt(at)) && gimple_call_fndecl(gsi_stmt(at)) == fn->decl)
         recursive_functions.insert(DECL_UID(fn->decl));
     gimple *test = loop_outer(block->loop_father) ? test_of(block) : nullptr;
-    if (place_of(test) > BUILTINS_LOCATION && is_a<gcond *>(test))
-      counts[place_of(test)] += bool(loop_exits_from_bb_p(block->loop_father, block));
+    if (place_of(test) <= BUILTINS_LOCATION || !is_a<gcond *>(test))
+      continue;
+    counts[place_of(test)] += bool(loop_exits_from_bb_p(block->loop_father, block));
+    if (loop_depth(block->loop_father) > 1 &&
+        loop_exits_from_bb_p(loop_outer(block->loop_father), block))
+      deep_exits.insert(place_of(test));
   }
   for (auto [place, count] : counts)
     source_exits[place] = std::max(source_exits[place], count);
@@ -108,10 +140,15 @@ bool is_made_of_recursion(class loop *loop) {
 }
 
 obstacle explain_exits(class loop *loop) {
-  gimple *made = nullptr, *first = nullptr, *second = nullptr, *assertion = nullptr;
+  gimple *made = nullptr, *first = nullptr, *second = nullptr, *assertion = nullptr,
+         *thrower = nullptr;
   std::vector<gimple *> tests;
   for (edge exit : get_loop_exit_edges(loop)) {
     gimple *test = test_of(exit->src);
+    if (is_exception(exit)) {
+      thrower = test;
+      continue;
+    }
     if (place_of(test) <= BUILTINS_LOCATION)
       return {LO_REASON_EARLY_EXIT, nullptr};
     if (is_failed_assertion(exit)) {
@@ -119,7 +156,7 @@ obstacle explain_exits(class loop *loop) {
       continue;
     }
     tests.push_back(test);
-    if (!exits_in_source(test))
+    if (!exits_in_source(test) || belongs_to_inner_loop(loop, test))
       made = test;
     else if (!first)
       first = test;
@@ -145,6 +182,8 @@ obstacle explain_exits(class loop *loop) {
     return found;
   if (first && exits_in_source(first) > 1)
     return {LO_REASON_EARLY_EXIT, first};
+  if (thrower)
+    return {LO_REASON_MAY_THROW, thrower};
   if (assertion && tests.size() == 1)
     return {LO_REASON_ASSERTION, assertion};
   return {LO_REASON_COPIED_EXIT, made ? made : first};

@@ -103,6 +103,18 @@ void list(struct node *node) {
         node->items[i] = 1;
 }
 
+/* GCC gives the outer loop a way out at the test of the inner one. */
+int pages(struct node *page, int left) {
+  int sum = 0;
+  while (page) { /* { dg-loop reason !early-exit } */
+    struct node *next = page->next;
+    for (int n = page->count, last = next ? 0 : left; n > last; n--)
+      sum += page->items[n];
+    page = next;
+  }
+  return sum;
+}
+
 void lengths(struct node **ends, struct node *start) {
   for (int i = 0; i < 1024; i++) /* { dg-note {no vector instruction for a difference of pointers} } */
     x[i] = (int)(ends[i] - start);

@@ -15,6 +15,11 @@ static inline void smooth(std::vector<float> &values, int n) {
 void caller(std::vector<float> &values, int n) {
   smooth(values, n);
 }
+
+void checked(std::vector<int> &values, int n) {
+  for (int i = 0; i < n; i++) // { dg-loop reason may-throw }
+    values.at(i) += 1;
+}
 // { dg-scan-not compiler {_M_} }
 // { dg-if gcc>=12 dg-scan compiler {In function .void smooth.*\n +inlined from .void caller} }
 // { dg-json {[.functions[] | select(.name == "caller").loops[] | .written_in, .first_line, .last_line] == ["smooth", 11, 12]} }
