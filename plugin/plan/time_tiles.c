@@ -147,11 +147,10 @@ static const lo_plan *plan_steps(const tiler *t, bool tiled) {
 }
 
 static int64_t side_of_tile(const tiler *t, int d) {
-  static const int row_bytes[] = {LINE_BYTES, PLANE_ROW_BYTES, VOLUME_ROW_BYTES};
   bool tiny = t->p.policy.ignore_cost;
   if (d < t->steps.rank - 1)
     return !d ? THICKNESS : tiny ? TINY_ROWS : VOLUME_ROWS;
-  int points = row_bytes[d] / t->point_bytes;
+  int points = (!d ? LINE_BYTES : d == 1 ? PLANE_ROW_BYTES : VOLUME_ROW_BYTES) / t->point_bytes;
   return tiny || points < TINY_ROW ? TINY_ROW : INT64_C(1) << ilogb(points);
 }
 

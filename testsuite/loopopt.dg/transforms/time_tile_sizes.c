@@ -2,9 +2,13 @@
    if that is vector code, and otherwise to new loops without tiles. */
 /* { dg-do compare } */
 /* { dg-additional-options "+count-versions" } */
-/* { dg-option-sets "-DSMALL_IS_NEW=0" "-O2 -march=x86-64 -DSMALL_IS_NEW=1" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -DSMALL_IS_NEW=1" } */
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifndef SMALL_IS_NEW
+#define SMALL_IS_NEW 0
+#endif
 
 unsigned long loopopt_version_counts[2];
 
