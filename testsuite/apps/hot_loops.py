@@ -28,6 +28,8 @@ FIRST = 5
 STEPS = 40
 RECORD = ["perf", "record", "--quiet", "--event=cpu-clock:u", "--count=100000", "-g",
           "--no-buildid-cache", "--no-bpf-event"]
+# Discarded functions keep their debug information at address 0, which misleads llvm-symbolizer.
+HIGH_CODE = "-Wl,-z,max-page-size=0x200000"
 
 Line = tuple[str, int]
 Shares = dict[SourceLoop, float]
@@ -91,7 +93,8 @@ def check(app: App, options: argparse.Namespace, pool: Executor) -> bool:
     tree = Sources(root / "sources",
                    [f"CC={options.cc}", f"CXX={options.cxx}", f"FC={options.fc}"]).tree(app)
     builder = Builder(app, tree, root / "programs", tools, pool)
-    flags, loading = [*app.own.split(), "-g", DUMP_FLAG], tools.loading(options.plugin, [], root)
+    flags = [*app.own.split(), "-g", DUMP_FLAG, HIGH_CODE]
+    loading = tools.loading(options.plugin, [], root)
     reports = builder.root / f"reports-{digest(flags, loading)}"
     program = builder.build(flags, [*loading, f"-fplugin-arg-loopopt-json={reports}/"]).path
     data = program.with_name("perf.data")
