@@ -56,6 +56,8 @@ typedef struct lo_register_block {
   /* For each node of each statement, whether it is computed into a buffer for all the columns. */
   const bool *staged[LO_MAX_STATEMENTS];
   int64_t staged_bytes;
+  /* Where a lone statement adds several terms: the nodes that have all but the last added. */
+  int *phases, phase_count;
 
   lo_step_price wide, single, scalar; /* with all its vectors, with one, and with one column */
   double staging;                     /* for each term of a step's rows */
@@ -125,6 +127,10 @@ typedef struct lo_storage {
   int64_t sizes[LO_MAX_LOOPS];
   lo_loop_set along; /* the loop whose values lie side by side; if none, one that has the most */
 } lo_storage;
+
+/* The bytes after each row of a panel that lies ALONG a loop, which spread a column over all the
+   sets of a cache. */
+enum { LO_PANEL_PADDING = 64 };
 
 /* The cells from one count of LOOP to the next in the buffer of VARIABLE; for -1, all its cells. */
 int64_t lo_buffer_step(const lo_array *variable, const lo_storage *storage, int loop);

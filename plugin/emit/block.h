@@ -20,6 +20,7 @@ typedef struct lo_block_writer {
   int64_t known[LO_MAX_LOOPS];     /* ... which is this, if that is not 0 */
   int *buffers[LO_MAX_STATEMENTS]; /* for each node that is staged, the pointer to its values */
   int term; /* the symbol that counts the trips of the innermost loop, or 0 */
+  const lo_poly *rows_ahead; /* from a step's rows to those that come next */
   lo_induction *inductions;
   int induction_count;
 } lo_block_writer;
@@ -32,6 +33,7 @@ typedef struct lo_spot {
 } lo_spot;
 
 /* block_access.c */
+/* The pointer that ACCESS lies a constant away from; -1 for a variable that has no buffer. */
 int lo_block_pointer(lo_block_writer *b, const lo_access *access, const lo_spot *spot);
 /* Loads of what the block does not store to are made once, and outside the loop if they can be. */
 int lo_block_load(lo_block_writer *b, const lo_node *node, const lo_spot *spot, bool is_stored);

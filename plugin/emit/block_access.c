@@ -55,22 +55,38 @@ static const lo_poly *distance(lo_emitter *e, const lo_access *access, const lo_
   return sum;
 }
 
-static int start_of_row(lo_emitter *e, const lo_access *access, const lo_spot *spot) {
+/* Places a constant apart share the pointer to the highest, which is sure not to lie before its
+   object.  This is the distance of ACCESS from there. */
+static int64_t displacement(const lo_block_writer *b, const lo_access *access) {
+  int64_t least = 0, gap = 0;
+  for (int c = 0; access->reference && c < b->part->copy_count; c++) {
+    const lo_statement *statement = &b->e->nest->statements[b->part->copies[c].statement];
+    for (const lo_node *node = statement->nodes; node <= lo_statement_store(statement); node++)
+      if (node->op != LO_OP_NONE && node->access && node->access->array == access->array &&
+          (!access->row || lo_poly_equal(access->row, node->access->row)) &&
+          lo_poly_gap(access->offset, node->access->offset, &gap) && gap < least)
+        least = gap;
+  }
+  return least;
+}
+
+static int start_of_row(lo_block_writer *b, const lo_access *access, const lo_spot *spot) {
+  lo_emitter *e = b->e;
   const lo_array *array = &e->nest->arrays[access->array];
   if (!access->reference)
     return lo_add_to_pointer(e, lo_home(e, access->array, false),
                              lo_buffer_offset(e, access->array, &spot->start, 0, NULL));
   int base = array->table ? lo_row_pointer(e, array, lo_for_call(e, access->row, &spot->call))
                           : lo_value_ahead(e, array->base);
-  return lo_add_to_pointer(e, base,
-                           lo_for_call(e, lo_access_column(e->nest, access), &spot->start));
+  const lo_poly *bytes = lo_for_call(e, lo_access_column(e->nest, access), &spot->start);
+  return lo_add_to_pointer(e, base, lo_poly_scale(e->arena, bytes, 1, -displacement(b, access)));
 }
 
 int lo_block_pointer(lo_block_writer *b, const lo_access *access, const lo_spot *spot) {
   lo_emitter *e = b->e;
   if (!access->reference && !is_buffered(e, access->array))
     return -1;
-  int start = start_of_row(e, access, spot);
+  int start = start_of_row(b, access, spot);
   const lo_poly *bytes = distance(e, access, spot);
   if (!b->term)
     return lo_add_to_pointer(e, start, bytes);
@@ -87,6 +103,7 @@ static lo_instruction access_at(lo_block_writer *b, const lo_node *node, lo_op o
         lo_poly_scale(b->e->arena, spot.call.counters[spot.lane_loop], 1, lane);
   lo_instruction access = lo_instruction_of(op, lo_block_pointer(b, node->access, &spot), -1);
   b->e->failed |= access.args[0] < 0;
+  access.constant = displacement(b, node->access);
   access.source = node->access->reference;
   access.at = node->source;
   return access;
@@ -153,14 +170,14 @@ static void prefetch_run(lo_block_writer *b, const lo_access *access, const lo_s
   if (!lo_has_constant_stride(e->nest, access, loop, &stride) || stride <= 0 || stride >= line)
     return;
   const lo_poly *ahead =
-      lo_poly_scale(e->arena, stride_in(e, access, b->block->row_loop), b->block->rows, 0);
+      lo_poly_mul(e->arena, stride_in(e, access, b->block->row_loop), b->rows_ahead);
   lo_instruction prefetch = lo_instruction_of(
       LO_OP_PREFETCH, lo_add_to_pointer(e, lo_block_pointer(b, access, spot), ahead), -1);
-  for (prefetch.constant = counts * stride - 1; prefetch.constant >= 0; prefetch.constant -= line)
+  for (; prefetch.constant < counts * stride; prefetch.constant += line)
     lo_append(e, &e->outside, prefetch, NULL);
 }
 
-/* A step fetches the sums below its own.  Of the terms, it fetches the share that its columns have
+/* A step fetches the next rows' sums, with the line that they may reach into.  Of the terms, it fetches the share that its columns have
    of the tile. */
 static void prefetch_access(lo_block_writer *b, const lo_node *node, lo_spot spot) {
   const lo_register_block *block = b->block;
@@ -168,10 +185,10 @@ static void prefetch_access(lo_block_writer *b, const lo_node *node, lo_spot spo
   int sum = b->part->kernel->loop, columns = block->vectors * b->e->lanes;
   int terms = (block->depth + block->width - 1) / block->width;
   lo_loop_set moves = lo_access_loops(b->e->nest, node->access);
-  if (!node->access->reference || node->access->row || !(moves & LO_LOOP_BIT(block->row_loop)))
+  if (!node->access->reference || node->access->row || displacement(b, node->access) || !(moves & LO_LOOP_BIT(block->row_loop)))
     return;
   if (node->op == LO_OP_STORE) {
-    prefetch_run(b, node->access, &spot, block->column_loop, columns);
+    prefetch_run(b, node->access, &spot, block->column_loop, columns + 1);
   } else if (!(moves & LO_LOOP_BIT(block->column_loop))) {
     const lo_poly *done = lo_poly_term(arena, (lo_monomial)spot.lane_symbol, terms);
     spot.call.counters[sum] = lo_poly_add(arena, spot.start.counters[sum], done);

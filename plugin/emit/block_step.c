@@ -12,7 +12,7 @@
 /* What one row and one vector of columns keeps.  The lists have an entry for each statement, and a
    place goes by the first that stores to it. */
 typedef struct cell {
-  lo_spot spot;
+  lo_spot spot, term; /* before the loops of the sums, and in them */
   int row;
   const int *variables[LO_MAX_STATEMENTS]; /* NULL for a temporary */
   int values[LO_MAX_STATEMENTS];
@@ -114,18 +114,25 @@ static int sum_so_far(lo_block_writer *b, lo_stream *stream, const cell *at, int
                      : lo_value_of(b->e, stream, at->variables[copy][0]);
 }
 
-static void add_term(lo_block_writer *b, cell *at, const lo_spot *spot) {
+/* All the cells take each phase in turn, so that its operands need registers only that long. */
+static void add_terms(lo_block_writer *b, cell *cells, int count) {
   lo_emitter *e = b->e;
-  for (int c = 0; c < b->part->copy_count; c++)
-    at->values[c] = at->variables[c] ? sum_so_far(b, &e->inside, at, c) : -1;
-  for (int c = 0; c < b->part->copy_count && !e->failed; c++)
-    at->values[first_store_at(b, store_of(b, c))] =
-        value_of_node(b, b->part->copies[c].statement, store_of(b, c)->args[1], spot, at);
-  for (int c = 0; c < b->part->copy_count && !e->failed; c++)
-    if (at->variables[c] && e->lanes)
-      lo_wide_assign(e, &e->inside, at->variables[c], at->values[c]);
-    else if (at->variables[c])
-      lo_assign(e, &e->inside, at->variables[c][0], at->values[c]);
+  for (cell *at = cells; at < cells + count; at++)
+    for (int c = 0; c < b->part->copy_count; c++)
+      at->values[c] = at->variables[c] ? sum_so_far(b, &e->inside, at, c) : -1;
+  for (int phase = 0; phase < b->block->phase_count; phase++)
+    for (cell *at = cells; at < cells + count && !e->failed; at++)
+      value_of_node(b, b->part->copies[0].statement, b->block->phases[phase], &at->term, at);
+  for (cell *at = cells; at < cells + count; at++) {
+    for (int c = 0; c < b->part->copy_count && !e->failed; c++)
+      at->values[first_store_at(b, store_of(b, c))] =
+          value_of_node(b, b->part->copies[c].statement, store_of(b, c)->args[1], &at->term, at);
+    for (int c = 0; c < b->part->copy_count && !e->failed; c++)
+      if (at->variables[c] && e->lanes)
+        lo_wide_assign(e, &e->inside, at->variables[c], at->values[c]);
+      else if (at->variables[c])
+        lo_assign(e, &e->inside, at->variables[c][0], at->values[c]);
+  }
 }
 
 static void advance_inductions(lo_block_writer *b) {
@@ -147,12 +154,12 @@ static void run_sums(lo_block_writer *b, cell *cells, int count) {
                                sum == own ? LO_MANY_TRIPS : LO_SOME_TRIPS);
   b->term = loops[own].symbol;
   for (cell *at = cells; at < cells + count && !e->failed; at++) {
-    lo_spot spot = at->spot;
+    at->term = at->spot;
     LO_EACH (sum, b->block->sums)
-      spot.call.counters[sum] = lo_poly_add(e->arena, spot.start.counters[sum],
+      at->term.call.counters[sum] = lo_poly_add(e->arena, at->spot.start.counters[sum],
                                             lo_poly_symbol(e->arena, loops[sum].symbol));
-    add_term(b, at, &spot);
   }
+  add_terms(b, cells, count);
   advance_inductions(b);
   for (int sum = own; sum >= 0; sum--)
     if (b->block->sums & LO_LOOP_BIT(sum))

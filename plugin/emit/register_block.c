@@ -213,6 +213,35 @@ static void cover_rows(lo_block_writer *b, int done) {
     cover_columns(b, rows);
 }
 
+/* 1 and -1 in turn, each time that this is reached. */
+static int next_direction(lo_emitter *e) {
+  lo_instruction down = lo_instruction_of(LO_OP_CONSTANT, -1, -1);
+  down.constant = 1;
+  int variable =
+      lo_variable(e, &e->setup, lo_append(e, &e->setup, down, e->nest->region->index_type));
+  int now = lo_value_of(e, &e->outside, variable);
+  lo_assign(e, &e->outside, variable, lo_binary(e, LO_OP_SUB, number(e, 0), now));
+  return now;
+}
+
+/* Every other tile goes from the bottom up, and so starts with the pages that were used last. */
+static void sweep_rows(lo_block_writer *b) {
+  lo_emitter *e = b->e;
+  int count = b->counts[b->block->row_loop], size = number(e, b->block->rows);
+  int start = number(e, 0), direction = number(e, 1);
+  if (b->block->width) {
+    int full = lo_binary(e, LO_OP_DIVIDE, lo_binary(e, LO_OP_SUB, count, number(e, 1)), size);
+    direction = next_direction(e);
+    start = lo_select(e, lo_binary(e, LO_OP_LT, direction, start),
+                      lo_binary(e, LO_OP_MUL, full, size), start);
+  }
+  b->rows_ahead = lo_bind(e, lo_binary(e, LO_OP_MUL, direction, size));
+  lo_counted_loop rows = lo_open_count(e, &e->outside, count, b->block->rows, LO_SOME_TRIPS);
+  int moved = lo_binary(e, LO_OP_MUL, e->symbols[rows.symbol], direction);
+  cover_rows(b, lo_binary(e, LO_OP_ADD, start, moved));
+  lo_close_count(e, &rows);
+}
+
 static void make_buffers(lo_block_writer *b, int s) {
   lo_emitter *e = b->e;
   const lo_statement *statement = &e->nest->statements[s];
@@ -249,13 +278,9 @@ void lo_emit_block(lo_emitter *e, const lo_kernel_part *part, const lo_call *fir
   for (int c = 0; c < part->copy_count; c++)
     make_buffers(&b, part->copies[c].statement);
   lo_scope_mark scope = lo_open_if(e, measure_box(&b, last));
-  if (block->row_loop < 0) {
+  if (block->row_loop < 0)
     cover_rows(&b, number(e, 0));
-  } else {
-    lo_counted_loop rows =
-        lo_open_count(e, &e->outside, b.counts[block->row_loop], block->rows, LO_SOME_TRIPS);
-    cover_rows(&b, e->symbols[rows.symbol]);
-    lo_close_count(e, &rows);
-  }
+  else
+    sweep_rows(&b);
   lo_close_if(e, scope);
 }

@@ -94,12 +94,12 @@ tree buffer(const lo_instruction &instruction) {
 }
 
 void prefetch(const builder &b, tree pointer, int64_t bytes) {
-  enum { FOR_READING = 0, INTO_SECOND_CACHE = 2 };
+  enum { FOR_READING = 0, INTO_ALL_CACHES = 3 };
   if (bytes)
     pointer = b.computed(POINTER_PLUS_EXPR, TREE_TYPE(pointer), pointer, size_int(bytes));
   b.append(gimple_build_call(builtin_decl_explicit(BUILT_IN_PREFETCH), 3, pointer,
                              build_int_cst(integer_type_node, FOR_READING),
-                             build_int_cst(integer_type_node, INTO_SECOND_CACHE)));
+                             build_int_cst(integer_type_node, INTO_ALL_CACHES)));
 }
 
 // GCC 16 turns a choice of reals into x86's minimum or maximum even after a quiet comparison, and

@@ -110,12 +110,24 @@ static bool walks_far(const census *c, const lo_node *load) {
          (double)llabs(stride) * p->trips[sum] > p->nest->region->target.l1_bytes;
 }
 
+/* Whether LOAD, the last node that has been seen, can use the pointer of an earlier one. */
+static bool has_neighbour(const census *c, const lo_node *load) {
+  int64_t gap = 0;
+  for (int i = 0; load->access && i < c->tally.seen_count - 1; i++) {
+    const lo_access *old = c->tally.seen[i]->access;
+    if (old && old->array == load->access->array &&
+        lo_poly_gap(old->offset, load->access->offset, &gap))
+      return true;
+  }
+  return false;
+}
+
 static void count_load(census *c, const lo_node *load, lo_loop_set moves, demand *d) {
   const lo_plan *kernel = c->tally.kernel;
   bool in_lanes = moves_in(moves, c->block->column_loop);
   d->scalar_loads += LO_LOAD_CYCLES;
   d->loads += LO_LOAD_CYCLES * (in_lanes ? vectors_for(c, load) : 1);
-  d->pointers++;
+  d->pointers += !has_neighbour(c, load);
   if (!in_lanes)
     return;
   c->unfit |= !is_consecutive(c, load, kernel->loop);
@@ -173,7 +185,8 @@ static void count_operand(census *c, const lo_node *node, lo_loop_set moves, boo
   bool in_one_load = loaded && node->type->size >= (int)sizeof(int32_t) &&
                      c->tally.p->nest->region->target.isa >= LO_ISA_AVX;
   double registers = in_lanes ? vectors_for(c, node) : 1;
-  /* The rows take turns with theirs. */
+  /* The phases take turns with theirs, and so do the rows. */
+  registers /= by_term ? c->block->phase_count + 1 : 1;
   (by_term && !in_lanes ? &c->by[0][0] : d)->registers += registers;
   if (by_term && !in_lanes && !in_one_load && c->tally.kernel->vector)
     d->arithmetic += c->tally.cycles->shuffle;
@@ -188,6 +201,23 @@ static void count_operation(census *c, int s, int n, lo_loop_set moves, demand *
   c->temporaries = fmax(c->temporaries, node->op == LO_OP_SELECT ? 2 : 1);
 }
 
+/* The old sum is the first link of a chain of additions, and each further link ends a phase. */
+static void find_phases(census *c, const lo_statement *statement, const lo_loop_set *moves) {
+  lo_register_block *block = c->block;
+  int last = lo_statement_store(statement)->args[1];
+  for (int n = 0; n < statement->node_count - 1; n++) {
+    lo_op op = statement->nodes[n].op;
+    if (moves[n] != ~(lo_loop_set)0 || op == LO_OP_LOAD)
+      continue;
+    if (op != LO_OP_ADD && op != LO_OP_SUB) {
+      block->phase_count = 0;
+      return;
+    }
+    if (n != last)
+      *LO_APPEND(c->tally.p->arena, block->phases, block->phase_count) = n;
+  }
+}
+
 /* Statement S of the body is NUMBER in the nest. */
 static void count_statement(census *c, int s, int number) {
   const lo_statement *statement = &c->tally.body->statements[s];
@@ -196,6 +226,8 @@ static void count_statement(census *c, int s, int number) {
   const bool *operands = find_operands(c, statement, moves);
   const bool *staged = block->staged[number] = find_staged(c, statement, moves, operands);
   const bool *live = find_live(c, statement, staged);
+  if (c->tally.body->count == 1)
+    find_phases(c, statement, moves);
   for (int n = 0; n < statement->node_count; n++) {
     const lo_node *node = &statement->nodes[n];
     demand *d = &c->by[moves_in(moves[n], block->row_loop)][moves_in(moves[n], block->column_loop)];
@@ -286,7 +318,7 @@ bool lo_size_block(const lo_planner *p, lo_plan *kernel, lo_register_block *bloc
   for (int rows = 1; !c.unfit && rows <= (block->row_loop < 0 ? 1 : MOST_ROWS); rows++)
     for (int vectors = kernel->vector ? LEAST_VECTORS : 1;
          vectors <= (kernel->vector ? LO_MAX_BLOCK_VECTORS : 1) &&
-         in_all(&c, rows, vectors).registers <= target->vector_registers;
+         in_all(&c, rows, vectors).registers < target->vector_registers + 0.5;
          vectors *= 2) {
       lo_register_block candidate = sized(&c, rows, vectors);
       trial.block = &candidate;

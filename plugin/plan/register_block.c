@@ -1,24 +1,23 @@
 /* Register blocks: many sums, each in its own order, with their loop innermost.
 
-       for (i) for (j) for (k)           for (jj) for (kk)
+       for (i) for (j) for (k)           for (kk) for (jj)
          c[i][j] += a[i][k]*b[k][j];       panel = b[k in kk][j in jj];
                                            for (i += 6) for (j in jj, += two vectors)
                                              twelve vectors of c; for (k in kk) add to each
 
    The loops that move the sums give the rows and the columns, and no dependence may cross those.
    The rows of a step stay in the first cache while it crosses the tile, and the panel stays in the
-   second for all rows.
+   second for all rows.  The terms of all rows stay in the last for the next tile.
 
    Where a bound ties two of the loops together, one of them goes in blocks.  What all the counts of
    a block have in common is its core, which is a box again.  The fringe runs one count of the loop
    that is in the way at a time, as a block without rows or without columns. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "cycles.h"
 
-/* The bytes of all the panels of a tile; and the most and the least terms that one has. */
-enum { TILE_BYTES = 64 * 1024, TILE_DEPTH = 128, LEAST_DEPTH = 16 };
+/* The limits of a tile: its terms, its columns, the ratio of those, and the vectors in a row. */
+enum { MOST_DEPTH = 256, MOST_WIDTH = 512, DEPTH_PER_WIDTH = 4, LEAST_VECTORS = 8 };
 enum { MOST_NODES = 48 };
 
 typedef struct product {
@@ -172,18 +171,29 @@ static int fitted(const lo_planner *p, int loop, int limit) {
   return limit;
 }
 
-static void choose_tile(const product *x, lo_register_block *shape, int bytes) {
+/* Give SHAPE the deepest tile that is still wide enough, and return its kernel.  Each pass over the
+   terms loads and stores the sums, and each pass over the columns reads the rows again. */
+static const lo_plan *tiled_block(const product *x, lo_register_block *shape, int bytes) {
   const lo_planner *p = x->p;
+  const lo_target *target = &p->nest->region->target;
   int64_t room = p->policy.buffer_bytes ? p->policy.buffer_bytes : LO_MAX_STACK_BYTES;
-  int cells = 1, sum = __builtin_ctz(shape->sums);
-  room = (int64_t)fmin(fmin((double)room, TILE_BYTES), p->nest->region->target.l2_bytes / 2.0);
-  while ((int64_t)2 * cells * bytes <= room)
-    cells *= 2;
-  shape->depth = TILE_DEPTH;
-  while (shape->depth > LEAST_DEPTH && shape->depth * shape->depth > 4 * cells)
-    shape->depth /= 2;
-  shape->depth = fitted(p, sum, shape->depth);
-  shape->width = fitted(p, shape->column_loop, cells > shape->depth ? cells / shape->depth : 2);
+  int64_t padding = (int64_t)__builtin_popcountll(x->fills) * LO_PANEL_PADDING;
+  room = room < target->l2_bytes / 2 ? room : target->l2_bytes / 2;
+  for (int depth = fitted(p, __builtin_ctz(shape->sums), MOST_DEPTH); depth > 1; depth /= 2) {
+    int width = MOST_WIDTH;
+    while (width > 1 && depth * ((int64_t)width * bytes + padding) > room)
+      width /= 2;
+    shape->depth = depth;
+    shape->width = fitted(p, shape->column_loop, width);
+    if (shape->width == width &&
+        (depth > DEPTH_PER_WIDTH * width || width * bytes < LEAST_VECTORS * target->vector_bytes))
+      continue;
+    const lo_plan *kernel = lo_block_of(p, x->scope, *shape);
+    if (!kernel ||
+        depth * ((int64_t)shape->width * bytes + padding) + kernel->block->staged_bytes <= room)
+      return kernel;
+  }
+  return NULL;
 }
 
 /* The block that is left of SHAPE when LOOP, its rows or its columns, goes outside. */
@@ -226,14 +236,13 @@ static const lo_plan *in_tiles(const product *x, const lo_register_block *shape,
                       x->scope.along | across};
     plan = lo_sequence(p, (const lo_plan *[]){lo_plan_scope(p, fills), plan}, 2, 0);
   }
-  plan = lo_in_blocks(p, __builtin_ctz(shape->sums), shape->depth, plan);
   lo_plan *tiled = lo_wrap(p, LO_PLAN_BLOCKS, shape->column_loop, plan);
   if (tiled) {
     tiled->size = shape->width;
     tiled->along = true;
     tiled->applied |= LO_TRANSFORM_BIT(TILE);
   }
-  return tiled;
+  return lo_in_blocks(p, __builtin_ctz(shape->sums), shape->depth, tiled);
 }
 
 static bool fits_first_cache(const product *x, const lo_register_block *shape, int bytes) {
@@ -251,10 +260,11 @@ static const lo_plan *plan_columns(const product *x, int column_loop) {
   int bytes = shared_bytes(x, &shape);
   if (bytes < 0)
     return NULL;
-  if (x->fills || (bytes && !fits_first_cache(x, &shape, bytes) &&
-                   (p->policy.transforms & LO_TRANSFORM_BIT(TILE))))
-    choose_tile(x, &shape, bytes ? bytes : 1);
-  const lo_plan *plan = lo_block_of(p, x->scope, shape);
+  bool tiled = bytes && (x->fills || (!fits_first_cache(x, &shape, bytes) &&
+                                      (p->policy.transforms & LO_TRANSFORM_BIT(TILE))));
+  if (x->fills && !tiled)
+    return NULL;
+  const lo_plan *plan = tiled ? tiled_block(x, &shape, bytes) : lo_block_of(p, x->scope, shape);
   plan = x->cut ? around_cut(x, shape, plan) : plan;
   plan = plan && shape.width ? in_tiles(x, &shape, plan) : plan;
   if (!plan)

@@ -16,10 +16,10 @@ static bool lies_inside(const lo_storage *storage, int loop, int other) {
 }
 
 int64_t lo_buffer_step(const lo_array *variable, const lo_storage *storage, int loop) {
-  int64_t cells = 1;
+  int64_t cells = 1, padding = variable->is_panel ? LO_PANEL_PADDING / variable->type->size : 0;
   LO_EACH (other, variable->private_in)
     if (storage->sizes[other] && (loop < 0 || lies_inside(storage, other, loop)))
-      cells *= storage->sizes[other];
+      cells *= storage->sizes[other] + (storage->along >> other & 1 ? padding : 0);
   return cells;
 }
 
