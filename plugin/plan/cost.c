@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "loopopt/iteration.h"
+#include "loopopt/work.h"
 #include "tally.h"
 
 /* Lanes that iterate wait for the slowest, and their arithmetic is conditional. */
@@ -445,6 +446,8 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
         t->widest_access = node->type->size;
     }
   count_body(t);
+  for (int s = 0; s < t->body->count; s++)
+    lo_spend_work((int64_t)t->body->statements[s].node_count * t->seen_count);
   t->arithmetic[SCALAR] = lo_overlapped(t->dividing, t->arithmetic[SCALAR] - t->dividing);
   double work[2];
   for (int kind = SCALAR; kind <= VECTOR; kind++) {

@@ -6,11 +6,14 @@
          b[i] = b[i+1] - e[i];
        }                                  in one loop, the load would wait for the store */
 #include "cycles.h"
+#include "loopopt/work.h"
 #include "wavefront.h"
 
 #define COPY_SURCHARGE 0.01
 
 enum { CACHED_TRIPS = 1024 };
+/* The memory that a kernel takes to plan is a measure of the time, and is limited with it. */
+enum { BYTE_WORK = 5 };
 /* In longer strips, each loop would wait for memory while the other loops' arrays stand idle. */
 enum { STRIP_VECTORS = 16, LEAST_STRIP = 128 };
 
@@ -101,6 +104,7 @@ static lo_shape shape_kernel(const lo_planner *p, lo_scope scope, lo_plan *kerne
 
 const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
                               lo_pricing pricing) {
+  size_t used = p->arena->used;
   kernel.kind = LO_PLAN_KERNEL;
   lo_body body = lo_find_body(p, &kernel);
   lo_shape shape = shape_kernel(p, scope, &kernel, &body, pricing);
@@ -108,6 +112,7 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
   if (shape.sequential && pricing != LO_PRICE_AS_IS &&
       lo_plan_selection(p, scope, &kernel, &body, &needs))
     shape = (lo_shape){.forward = true};
+  lo_spend_work((int64_t)(p->arena->used - used) * BYTE_WORK);
 
   double trips = kernel.loop < 0 ? 1 : lo_trips(p, scope, kernel.loop);
   bool exact = kernel.loop < 0 || lo_has_constant_trips(p, kernel.loop);

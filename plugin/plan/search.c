@@ -7,6 +7,7 @@
 
    Each step takes a loop, a strip or a proper subset, so the recursion is at most a few times as
    deep as the nest.  Answers are remembered, and the number of questions is limited. */
+#include "loopopt/work.h"
 #include "planner.h"
 
 enum { WORK_LIMIT = 3000, MAX_BAND = 3 };
@@ -22,7 +23,7 @@ static const lo_plan *remembered(lo_planner *p, int table, planning *plan, lo_sc
         m->scope.stripped == scope.stripped && m->scope.along == scope.along)
       return m->plan;
   p->work += __builtin_popcountll(scope.statements);
-  p->exhausted = p->work > WORK_LIMIT;
+  p->exhausted = p->work > WORK_LIMIT || lo_out_of_work();
   const lo_plan *result = p->exhausted ? NULL : plan(p, scope);
   lo_memo *entry = LO_NEW(p->arena, lo_memo, 1);
   *entry = (lo_memo){scope, result, *bucket};

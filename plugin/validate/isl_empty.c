@@ -1,5 +1,5 @@
 /* Decide whether what is supposed has an integer solution.  Unless it plainly has none, isl does.
-   Questions and isl's operations are counted, so the quota gives the same answer on every machine.
+   Questions and isl's operations are counted, so the answer is the same on every machine.
  */
 #include <isl/ctx.h>
 #include <isl/mat.h>
@@ -8,9 +8,12 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+#include "loopopt/work.h"
 #include "validator.h"
 
-enum { OPERATION_QUOTA = 3000000, QUESTION_QUOTA = 300000 };
+/* For a row of a question; for each cell of one that isl gets; and the most that it may do on one.
+ */
+enum { ROW_WORK = 60, CELL_WORK = 200, MOST_OPERATIONS = 100000 };
 
 static isl_mat *rows_for_isl(isl_ctx *ctx, const lo_matrix *m, bool equalities) {
   unsigned count = 0;
@@ -34,8 +37,10 @@ static bool isl_finds_empty(lo_validator *v, const lo_matrix *m) {
   if (!v->isl) {
     v->isl = isl_ctx_alloc();
     isl_options_set_on_error(v->isl, ISL_ON_ERROR_CONTINUE);
-    isl_ctx_set_max_operations(v->isl, OPERATION_QUOTA);
+    isl_ctx_set_max_operations(v->isl, MOST_OPERATIONS);
   }
+  isl_ctx_reset_operations(v->isl);
+  lo_spend_work((int64_t)m->size.rows * m->size.columns * CELL_WORK);
   isl_basic_set *set = isl_basic_set_from_constraint_matrices(
       isl_space_set_alloc(v->isl, 0, (unsigned)m->size.columns - 1), rows_for_isl(v->isl, m, true),
       rows_for_isl(v->isl, m, false), isl_dim_cst, isl_dim_set, isl_dim_param, isl_dim_div);
@@ -47,7 +52,8 @@ static bool isl_finds_empty(lo_validator *v, const lo_matrix *m) {
 }
 
 static bool simplifies_to_nothing(lo_validator *v, lo_matrix *simple) {
-  lo_require(v, ++v->questions <= QUESTION_QUOTA, LO_FLAW_UNDECIDED);
+  lo_require(v, lo_spend_work((int64_t)v->supposed->matrix.size.rows * ROW_WORK),
+             LO_FLAW_UNDECIDED);
   return v->flaw || !lo_simplify(&v->supposed->matrix, simple);
 }
 

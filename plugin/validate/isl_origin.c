@@ -24,6 +24,7 @@ bool lo_isl_is_mixed(const char **one, const char **other) {
                               isl_basic_set_is_empty,
                               isl_ctx_free,
                               isl_ctx_last_error,
+                              isl_ctx_reset_operations,
                               isl_ctx_set_max_operations,
                               isl_mat_alloc,
                               isl_mat_free,

@@ -23,7 +23,6 @@ typedef struct lo_validator {
   const lo_route **routes; /* to the kernels */
   int route_count;
   struct isl_ctx *isl; /* NULL until it is needed */
-  int questions;
   lo_flaw flaw;
 } lo_validator;
 
