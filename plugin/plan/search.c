@@ -9,6 +9,7 @@
    deep as the nest.  Answers are remembered, and the number of questions is limited. */
 #include "loopopt/work.h"
 #include "planner.h"
+#include "substitution.h"
 
 enum { WORK_LIMIT = 3000, MAX_BAND = 3 };
 /* A packed panel is meant to stay in the first cache. */
@@ -212,6 +213,7 @@ static const lo_plan *choose(lo_planner *p, lo_scope scope) {
   if (perfect && __builtin_popcount(loops) <= 1)
     return best;
   best = lo_better(p, best, distribute(p, scope, loops));
+  best = lo_better(p, best, perfect ? lo_plan_substitution(p, scope, loops) : NULL);
   if (!(p->policy.transforms & LO_TRANSFORM_BIT(REGISTER_BLOCK)))
     return best;
   best = lo_better(p, best, perfect ? lo_plan_register_block(p, scope) : NULL);

@@ -161,7 +161,11 @@ void lo_check_in_kernel(lo_validator *v, const lo_step *kernel, const lo_pair *p
   lo_suppose_all(v->supposed, LO_FIRST, plan->within);
   lo_suppose_all(v->supposed, LO_SECOND, plan->within);
   if (!has_edge(plan->graph, pair)) {
-    lo_rule_out(v, start, LO_FLAW_MISSING_EDGE);
+    lo_require(v,
+               lo_impossible(v) ||
+                   lo_never_between(v, pair->statements[0], kernel, pair->statements[1], kernel),
+               LO_FLAW_MISSING_EDGE);
+    lo_restore(v, start);
     return;
   }
   if (kernel->symbol) {
