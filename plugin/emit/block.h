@@ -19,7 +19,7 @@ typedef struct lo_block_writer {
   int counts[LO_MAX_LOOPS];        /* for each of its loops, a register with its length */
   int64_t known[LO_MAX_LOOPS];     /* ... which is this, if that is not 0 */
   int *buffers[LO_MAX_STATEMENTS]; /* for each node that is staged, the pointer to its values */
-  int term; /* the symbol that counts the trips of the innermost loop, or 0 */
+  int term;                  /* the symbol that counts the trips of the innermost loop, or 0 */
   const lo_poly *rows_ahead; /* from a step's rows to those that come next */
   lo_induction *inductions;
   int induction_count;

@@ -177,15 +177,16 @@ static void prefetch_run(lo_block_writer *b, const lo_access *access, const lo_s
     lo_append(e, &e->outside, prefetch, NULL);
 }
 
-/* A step fetches the next rows' sums, with the line that they may reach into.  Of the terms, it fetches the share that its columns have
-   of the tile. */
+/* A step fetches the next rows' sums, with the line that they may reach into.  Of the terms, it
+   fetches the share that its columns have of the tile. */
 static void prefetch_access(lo_block_writer *b, const lo_node *node, lo_spot spot) {
   const lo_register_block *block = b->block;
   lo_arena *arena = b->e->arena;
   int sum = b->part->kernel->loop, columns = block->vectors * b->e->lanes;
   int terms = (block->depth + block->width - 1) / block->width;
   lo_loop_set moves = lo_access_loops(b->e->nest, node->access);
-  if (!node->access->reference || node->access->row || displacement(b, node->access) || !(moves & LO_LOOP_BIT(block->row_loop)))
+  if (!node->access->reference || node->access->row || displacement(b, node->access) ||
+      !(moves & LO_LOOP_BIT(block->row_loop)))
     return;
   if (node->op == LO_OP_STORE) {
     prefetch_run(b, node->access, &spot, block->column_loop, columns + 1);

@@ -157,7 +157,7 @@ static void run_sums(lo_block_writer *b, cell *cells, int count) {
     at->term = at->spot;
     LO_EACH (sum, b->block->sums)
       at->term.call.counters[sum] = lo_poly_add(e->arena, at->spot.start.counters[sum],
-                                            lo_poly_symbol(e->arena, loops[sum].symbol));
+                                                lo_poly_symbol(e->arena, loops[sum].symbol));
   }
   add_terms(b, cells, count);
   advance_inductions(b);

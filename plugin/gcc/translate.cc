@@ -93,11 +93,24 @@ tree buffer(const lo_instruction &instruction) {
   return build_fold_addr_expr(array);
 }
 
+// Fortran's front end does not declare it.
+tree prefetch_function() {
+  if (!builtin_decl_explicit_p(BUILT_IN_PREFETCH)) {
+    tree decl = build_fn_decl(
+        "__builtin_prefetch",
+        build_varargs_function_type_list(void_type_node, const_ptr_type_node, NULL_TREE));
+    set_decl_built_in_function(decl, BUILT_IN_NORMAL, BUILT_IN_PREFETCH);
+    DECL_IS_NOVOPS(decl) = 1;
+    set_builtin_decl(BUILT_IN_PREFETCH, decl, false);
+  }
+  return builtin_decl_explicit(BUILT_IN_PREFETCH);
+}
+
 void prefetch(const builder &b, tree pointer, int64_t bytes) {
   enum { FOR_READING = 0, INTO_ALL_CACHES = 3 };
   if (bytes)
     pointer = b.computed(POINTER_PLUS_EXPR, TREE_TYPE(pointer), pointer, size_int(bytes));
-  b.append(gimple_build_call(builtin_decl_explicit(BUILT_IN_PREFETCH), 3, pointer,
+  b.append(gimple_build_call(prefetch_function(), 3, pointer,
                              build_int_cst(integer_type_node, FOR_READING),
                              build_int_cst(integer_type_node, INTO_ALL_CACHES)));
 }

@@ -11,11 +11,11 @@
 
 /* A fused multiply-add, or on most processors an addition. */
 #define SUM_LATENCY 4.0
-/* Finding a step's addresses and choosing its kind; the same for its rows. */
+/* Finding a step's addresses and choosing its kind. */
 #define STEP_CYCLES 10.0
-#define ROW_CYCLES 2.0
-/* Rows of a tile that are not packed are on many pages, and may well evict each other. */
-#define UNPACKED_SLOWDOWN 1.25
+/* Rows of a tile that are not packed are on many pages, and may well evict each other.
+   That adds this share of the time, unless several terms are read from each. */
+#define UNPACKED_SHARE 0.25
 
 /* More pointers than this do not fit x86's registers, nor more rows a set of the first cache. */
 enum { MOST_POINTERS = 12, MOST_ROWS = 6, LEAST_VECTORS = 2 };
@@ -110,15 +110,12 @@ static bool walks_far(const census *c, const lo_node *load) {
          (double)llabs(stride) * p->trips[sum] > p->nest->region->target.l1_bytes;
 }
 
-/* Whether LOAD, the last node that has been seen, can use the pointer of an earlier one. */
-static bool has_neighbour(const census *c, const lo_node *load) {
+bool lo_has_lower_neighbour(const lo_statement *statement, const lo_node *load) {
   int64_t gap = 0;
-  for (int i = 0; load->access && i < c->tally.seen_count - 1; i++) {
-    const lo_access *old = c->tally.seen[i]->access;
-    if (old && old->array == load->access->array &&
-        lo_poly_gap(old->offset, load->access->offset, &gap))
+  for (const lo_node *node = statement->nodes; node < lo_statement_store(statement); node++)
+    if (node->op == LO_OP_LOAD && node->access->array == load->access->array &&
+        lo_poly_gap(load->access->offset, node->access->offset, &gap) && gap > 0)
       return true;
-  }
   return false;
 }
 
@@ -127,7 +124,6 @@ static void count_load(census *c, const lo_node *load, lo_loop_set moves, demand
   bool in_lanes = moves_in(moves, c->block->column_loop);
   d->scalar_loads += LO_LOAD_CYCLES;
   d->loads += LO_LOAD_CYCLES * (in_lanes ? vectors_for(c, load) : 1);
-  d->pointers += !has_neighbour(c, load);
   if (!in_lanes)
     return;
   c->unfit |= !is_consecutive(c, load, kernel->loop);
@@ -238,6 +234,8 @@ static void count_statement(census *c, int s, int number) {
       continue;
     if (operands[n])
       count_operand(c, node, moves[n], staged[n] || node->op == LO_OP_LOAD, d);
+    d->pointers += node->op == LO_OP_LOAD && (moves[n] & block->sums) && !is_stored(c, node) &&
+                   !lo_has_lower_neighbour(statement, node);
     if (node->op == LO_OP_STORE)
       count_sum(c, node);
     else if (!(moves[n] & block->sums) || (node->access && is_stored(c, node)))
@@ -270,9 +268,9 @@ static lo_step_price price_step(const census *c, int rows, int vectors, bool in_
   double work = in_scalars ? lo_overlapped(d.scalar_arithmetic, d.scalar_loads)
                            : lo_overlapped(d.arithmetic, d.loads);
   work += fmax(d.pointers - MOST_POINTERS, 0) * LO_LOAD_CYCLES + LO_COUNTING_CYCLES;
-  return (lo_step_price){STEP_CYCLES +
-                             rows * vectors * (in_scalars ? c->scalar_sums : c->moving_sums),
-                         fmax(work, c->latency) * (c->unpacked ? UNPACKED_SLOWDOWN : 1)};
+  return (lo_step_price){
+      STEP_CYCLES + rows * vectors * (in_scalars ? c->scalar_sums : c->moving_sums),
+      fmax(work, c->latency) * (1 + c->unpacked * UNPACKED_SHARE / (c->block->phase_count + 1))};
 }
 
 static lo_register_block sized(const census *c, int rows, int vectors) {
@@ -330,48 +328,4 @@ bool lo_size_block(const lo_planner *p, lo_plan *kernel, lo_register_block *bloc
     }
   *block = best;
   return best.rows * best.vectors > 1;
-}
-
-/* How many steps of SIZE cover LOOP. */
-static double steps_in(const lo_sizes *sizes, int loop, double size) {
-  double trips = sizes->trips[loop];
-  return sizes->exact & LO_LOOP_BIT(loop) ? ceil(trips / size) : (trips + (size - 1) / 2) / size;
-}
-
-static double step_cycles(lo_step_price price, double passes, double terms) {
-  return passes * price.entry + terms * price.term;
-}
-
-/* As the emitter covers the columns of a step's rows, in PASSES over TERMS in all. */
-static double column_cycles(const lo_plan *kernel, const lo_sizes *sizes, double passes,
-                            double terms) {
-  const lo_register_block *block = kernel->block;
-  double wide = step_cycles(block->wide, passes, terms);
-  if (block->column_loop < 0)
-    return wide;
-  double columns = sizes->trips[block->column_loop], size = block->vectors * kernel->lanes;
-  double single = step_cycles(block->single, passes, terms), over = fmod(columns, size);
-  if (columns * kernel->vector_bytes < kernel->lanes * LO_LEAST_VECTOR_BYTES)
-    return columns * step_cycles(block->scalar, passes, terms);
-  if (columns < kernel->lanes)
-    return fmin(wide, 2 * single);
-  if (!(sizes->exact & LO_LOOP_BIT(block->column_loop)))
-    return steps_in(sizes, block->column_loop, size) * wide;
-  return floor(columns / size) * wide + (over > kernel->lanes ? wide : over > 0 ? single : 0);
-}
-
-double lo_block_cycles(const lo_plan *kernel, const lo_sizes *sizes) {
-  const lo_register_block *block = kernel->block;
-  double terms = 1;
-  LO_EACH (loop, block->sums)
-    terms *= sizes->trips[loop];
-  if (terms <= 0)
-    return LO_LOOP_CYCLES;
-  double passes = block->depth ? ceil(terms / block->depth) : 1;
-  double restarts = terms / sizes->trips[kernel->loop] * LO_LOOP_CYCLES;
-  double tiles = block->width ? ceil(sizes->trips[block->column_loop] / block->width) : 1;
-  double each = tiles * (passes * ROW_CYCLES * block->rows + terms * block->staging) +
-                column_cycles(kernel, sizes, passes, terms + restarts / block->wide.term);
-  return LO_PIECE_CYCLES +
-         each * (block->row_loop < 0 ? 1 : steps_in(sizes, block->row_loop, block->rows));
 }

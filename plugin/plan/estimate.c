@@ -6,6 +6,8 @@
 
 #define STEP_LATENCY 4.0
 #define RELOAD_LATENCY 8.0
+/* Finding the pointers of a row of a register block. */
+#define ROW_CYCLES 2.0
 
 /* One of ITERATIONS in a row, whose recurrence takes LATENCY. */
 static double iteration(double work, double traffic, double latency, double iterations) {
@@ -82,6 +84,50 @@ static int chained_copies(const lo_nest *nest, const lo_plan *kernel) {
                  !(lo_access_loops(nest, store->access) & LO_LOOP_BIT(last.loop))
              ? last.factor
              : 0;
+}
+
+/* How many steps of SIZE cover LOOP. */
+static double steps_in(const lo_sizes *sizes, int loop, double size) {
+  double trips = sizes->trips[loop];
+  return sizes->exact & LO_LOOP_BIT(loop) ? ceil(trips / size) : (trips + (size - 1) / 2) / size;
+}
+
+static double step_cycles(lo_step_price price, double passes, double terms) {
+  return passes * price.entry + terms * price.term;
+}
+
+/* As the emitter covers the columns of a step's rows, in PASSES over TERMS in all. */
+static double column_cycles(const lo_plan *kernel, const lo_sizes *sizes, double passes,
+                            double terms) {
+  const lo_register_block *block = kernel->block;
+  double wide = step_cycles(block->wide, passes, terms);
+  if (block->column_loop < 0)
+    return wide;
+  double columns = sizes->trips[block->column_loop], size = block->vectors * kernel->lanes;
+  double single = step_cycles(block->single, passes, terms), over = fmod(columns, size);
+  if (columns * kernel->vector_bytes < kernel->lanes * LO_LEAST_VECTOR_BYTES)
+    return columns * step_cycles(block->scalar, passes, terms);
+  if (columns < kernel->lanes)
+    return fmin(wide, 2 * single);
+  if (!(sizes->exact & LO_LOOP_BIT(block->column_loop)))
+    return steps_in(sizes, block->column_loop, size) * wide;
+  return floor(columns / size) * wide + (over > kernel->lanes ? wide : over > 0 ? single : 0);
+}
+
+double lo_block_cycles(const lo_plan *kernel, const lo_sizes *sizes) {
+  const lo_register_block *block = kernel->block;
+  double terms = 1;
+  LO_EACH (loop, block->sums)
+    terms *= sizes->trips[loop];
+  if (terms <= 0)
+    return LO_LOOP_CYCLES;
+  double passes = block->depth ? ceil(terms / block->depth) : 1;
+  double restarts = terms / sizes->trips[kernel->loop] * LO_LOOP_CYCLES;
+  double tiles = block->width ? ceil(sizes->trips[block->column_loop] / block->width) : 1;
+  double each = tiles * (passes * ROW_CYCLES * block->rows + terms * block->staging) +
+                column_cycles(kernel, sizes, passes, terms + restarts / block->wide.term);
+  return LO_PIECE_CYCLES +
+         each * (block->row_loop < 0 ? 1 : steps_in(sizes, block->row_loop, block->rows));
 }
 
 /* Full blocks of the jammed loops run all the copies, and the rest one at a time. */

@@ -39,6 +39,9 @@ typedef struct lo_planner {
   bool blocked;   /* a dependence ruled out some order of loops */
 } lo_planner;
 
+/* The search, as it is handed to the parts that it calls. */
+typedef const lo_plan *lo_planning(lo_planner *p, lo_scope scope);
+
 /* How the statements of a kernel depend on each other across its iterations. */
 typedef struct lo_shape {
   lo_statement_set components[LO_MAX_STATEMENTS];
@@ -107,7 +110,7 @@ const lo_plan *lo_plan_scope(lo_planner *p, lo_scope scope);
 const lo_plan *lo_plan_band(lo_planner *p, lo_scope scope, lo_loop_set loops);
 
 /* register_block.c: SCOPE's statements as a register block, with the panels that it reads. */
-const lo_plan *lo_plan_register_block(lo_planner *p, lo_scope scope);
+const lo_plan *lo_plan_register_block(lo_planner *p, lo_scope scope, lo_planning *search);
 /* The best kernel for a block of this SHAPE, of which the loops and the tile are set, or NULL.  The
    rows and columns of SCOPE are known not to depend on each other. */
 lo_plan *lo_block_of(const lo_planner *p, lo_scope scope, lo_register_block shape);
@@ -118,8 +121,11 @@ bool lo_are_plain_sums(const lo_planner *p, lo_scope scope, lo_loop_set sums);
    does not fit the registers, or has no use for them. */
 bool lo_size_block(const lo_planner *p, lo_plan *kernel, lo_register_block *block);
 
+/* Whether STATEMENT loads something a constant before LOAD, and so needs no pointer for that. */
+bool lo_has_lower_neighbour(const lo_statement *statement, const lo_node *load);
+
 /* triangle.c: SCOPE's outermost loop in blocks of rows, which do together what they can. */
-const lo_plan *lo_plan_triangle(lo_planner *p, lo_scope scope);
+const lo_plan *lo_plan_triangle(lo_planner *p, lo_scope scope, lo_planning *search);
 
 /* shape.c.  Dependences that span LANES iterations or more do not hold vectors back. */
 lo_shape lo_find_shape(const lo_planner *p, lo_statement_set statements, int loop, lo_graph graph,

@@ -22,6 +22,7 @@ enum { MOST_NODES = 48 };
 
 typedef struct product {
   lo_planner *p;
+  lo_planning *search;
   lo_scope scope;         /* of the sums */
   lo_statement_set fills; /* of the panels that they read */
   lo_loop_set loops, sums;
@@ -156,7 +157,8 @@ static int shared_bytes(const product *x, const lo_register_block *shape) {
            shape->row_loop >= 0 && __builtin_popcount(shape->sums) == 1 ? x->scope.statements : 0)
     for (int n = 0; n < nest->statements[s].node_count; n++) {
       const lo_node *node = &nest->statements[s].nodes[n];
-      if (node->op == LO_OP_LOAD && (lo_access_loops(nest, node->access) & x->loops) == both)
+      if (node->op == LO_OP_LOAD && (lo_access_loops(nest, node->access) & x->loops) == both &&
+          !lo_has_lower_neighbour(&nest->statements[s], node))
         bytes += node->type->size;
     }
   return bytes;
@@ -234,7 +236,7 @@ static const lo_plan *in_tiles(const product *x, const lo_register_block *shape,
   if (x->fills) {
     lo_scope fills = {x->fills, x->scope.done, x->scope.stripped | across | shape->sums,
                       x->scope.along | across};
-    plan = lo_sequence(p, (const lo_plan *[]){lo_plan_scope(p, fills), plan}, 2, 0);
+    plan = lo_sequence(p, (const lo_plan *[]){x->search(p, fills), plan}, 2, 0);
   }
   lo_plan *tiled = lo_wrap(p, LO_PLAN_BLOCKS, shape->column_loop, plan);
   if (tiled) {
@@ -275,8 +277,9 @@ static const lo_plan *plan_columns(const product *x, int column_loop) {
   return priced;
 }
 
-const lo_plan *lo_plan_register_block(lo_planner *p, lo_scope scope) {
-  product x = {p, scope, .loops = lo_remaining(p, scope, __builtin_ctzll(scope.statements))};
+const lo_plan *lo_plan_register_block(lo_planner *p, lo_scope scope, lo_planning *search) {
+  product x = {p, search, scope,
+               .loops = lo_remaining(p, scope, __builtin_ctzll(scope.statements))};
   const lo_plan *best = NULL;
   LO_EACH (column_loop, find_product(&x) ? x.loops & ~x.sums : 0)
     best = lo_better(p, best, plan_columns(&x, column_loop));

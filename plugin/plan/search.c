@@ -15,9 +15,7 @@ enum { WORK_LIMIT = 3000, MAX_BAND = 3 };
 /* A packed panel is meant to stay in the first cache. */
 enum { PANEL_ROW_BYTES = 1024, PANEL_ROWS = 32 };
 
-typedef const lo_plan *planning(lo_planner *p, lo_scope scope);
-
-static const lo_plan *remembered(lo_planner *p, int table, planning *plan, lo_scope scope) {
+static const lo_plan *remembered(lo_planner *p, int table, lo_planning *plan, lo_scope scope) {
   lo_memo **bucket = &p->memo[table][(scope.statements % 61 + scope.done) % LO_MEMO_BUCKETS];
   for (const lo_memo *m = *bucket; m; m = m->next)
     if (m->scope.statements == scope.statements && m->scope.done == scope.done &&
@@ -216,8 +214,8 @@ static const lo_plan *choose(lo_planner *p, lo_scope scope) {
   best = lo_better(p, best, perfect ? lo_plan_substitution(p, scope, loops) : NULL);
   if (!(p->policy.transforms & LO_TRANSFORM_BIT(REGISTER_BLOCK)))
     return best;
-  best = lo_better(p, best, perfect ? lo_plan_register_block(p, scope) : NULL);
-  return lo_better(p, best, loops ? lo_plan_triangle(p, scope) : NULL);
+  best = lo_better(p, best, perfect ? lo_plan_register_block(p, scope, lo_plan_scope) : NULL);
+  return lo_better(p, best, loops ? lo_plan_triangle(p, scope, lo_plan_scope) : NULL);
 }
 
 const lo_plan *lo_plan_scope(lo_planner *p, lo_scope scope) {

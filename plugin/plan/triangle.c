@@ -16,6 +16,7 @@
 
 typedef struct triangle {
   lo_planner *p;
+  lo_planning *search;
   lo_scope scope;
   int row_loop, loop;
   const lo_poly *cut; /* the upper bound of LOOP */
@@ -52,7 +53,7 @@ static bool may_go_ahead(const triangle *t) {
 static const lo_plan *row_by_row(const triangle *t, lo_statement_set statements, lo_loop_set done) {
   lo_scope scope = lo_narrowed(t->scope, statements);
   scope.done |= done | LO_LOOP_BIT(t->row_loop);
-  return lo_wrap(t->p, LO_PLAN_LOOP, t->row_loop, lo_plan_scope(t->p, scope));
+  return lo_wrap(t->p, LO_PLAN_LOOP, t->row_loop, t->search(t->p, scope));
 }
 
 /* The statements of the innermost loop SUM for all the rows at once, inside the loops DONE. */
@@ -124,7 +125,7 @@ static const lo_plan *plan_blocks(const triangle *t) {
   return plan;
 }
 
-const lo_plan *lo_plan_triangle(lo_planner *p, lo_scope scope) {
+const lo_plan *lo_plan_triangle(lo_planner *p, lo_scope scope, lo_planning *search) {
   const lo_nest *nest = p->nest;
   int row_loop = __builtin_ctz(lo_remaining(p, scope, __builtin_ctzll(scope.statements)));
   if (scope.stripped || scope.done != (nest->loops[row_loop].around & ~LO_LOOP_BIT(row_loop)) ||
@@ -133,8 +134,8 @@ const lo_plan *lo_plan_triangle(lo_planner *p, lo_scope scope) {
   const lo_plan *best = NULL;
   for (int loop = row_loop + 1; loop < nest->loop_count; loop++) {
     const lo_nest_loop *inner = &nest->loops[loop];
-    triangle t = {p, scope, row_loop, loop,
-                  .body = scope.statements & lo_statements_in(nest, loop)};
+    triangle t = {p,        search, scope,
+                  row_loop, loop,   .body = scope.statements & lo_statements_in(nest, loop)};
     if (inner->parent != row_loop || inner->clipped || !t.body ||
         lo_poly_at(inner->upper, LO_COUNTER(row_loop)) != 1 ||
         lo_poly_at(inner->lower, LO_COUNTER(row_loop)))

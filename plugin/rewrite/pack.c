@@ -50,6 +50,16 @@ static bool is_walked_down(const lo_nest *nest, const lo_node *load, lo_loop_set
           llabs(stride) >= nest->region->target.line_bytes);
 }
 
+/* The taps of a window would each need a panel. */
+static bool is_only_load(const lo_statement *statement, const lo_node *load) {
+  int64_t gap = 0;
+  for (const lo_node *node = statement->nodes; node < lo_statement_store(statement); node++)
+    if (node != load && node->op == LO_OP_LOAD && node->access->array == load->access->array &&
+        lo_poly_gap(load->access->offset, node->access->offset, &gap))
+      return false;
+  return true;
+}
+
 /* The loop across which node N of STATEMENT would be reused from a panel, or -1 if it needs none.
  */
 static int reusing_loop(const lo_nest *nest, const lo_statement *statement, int n) {
@@ -66,7 +76,8 @@ static int reusing_loop(const lo_nest *nest, const lo_statement *statement, int 
     return -1;
   LO_EACH (loop, shared)
     if (store->access->reference && is_consecutive(nest, store, loop) &&
-        (!is_consecutive(nest, load, loop) || is_walked_down(nest, load, moves & ~shared)))
+        (!is_consecutive(nest, load, loop) ||
+         (is_walked_down(nest, load, moves & ~shared) && is_only_load(statement, load))))
       return LO_MAX_LOOPS - 1 - __builtin_clz(reusing);
   return -1;
 }
