@@ -25,10 +25,10 @@ NEST(solve_from_the_left) {
   }
 }
 
-NEST(illegal_result_needs_the_last_sum_first) {
+NEST(illegal_term_needs_the_next_of_the_last_result) {
   for (int j = 1; j < n; j++) { /* { dg-if !+no-* dg-loop applied !interchange } */
     for (int k = 0; k < j; k++)
-      a[j] -= a[j - 1 - k] * AT(b, k, j);
-    a[j] /= 8;
+      AT(b, k, j) = AT(b, k + 1, j - 1) / 2 + a[k];
+    a[j] = a[j] / 2 + AT(b, 0, j);
   }
 }
