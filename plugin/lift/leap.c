@@ -168,8 +168,8 @@ static void copy_branch(copier *c, lo_region_block *block) {
 
 static void copy_loop(copier *c) {
   const lo_region *source = c->leap->source;
-  int zero = add_outside(c, LO_OP_CONSTANT, source->index_type, 0), counter = -1;
-  for (int b = 0; b <= source->loops[0].latch; b++) {
+  int zero = add_outside(c, LO_OP_CONSTANT, source->index_type, 0), counter = -1, b = 0;
+  do {
     lo_region_block *block = LO_APPEND(c->leap->arena, c->region->blocks, c->region->block_count);
     *block = source->blocks[b];
     block->first = c->region->value_count;
@@ -183,7 +183,7 @@ static void copy_loop(copier *c) {
         copy_value(c, v);
     block->end = c->region->value_count;
     copy_branch(c, block);
-  }
+  } while (++b <= source->loops[0].latch);
   close_loop(c, counter);
 }
 
