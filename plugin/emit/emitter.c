@@ -65,7 +65,8 @@ int lo_value_of(lo_emitter *e, lo_stream *stream, int variable) {
 static bool same_operation(const lo_instruction *a, const lo_instruction *b, const lo_type *type) {
   if (a->op != b->op || memcmp(a->args, b->args, sizeof a->args) != 0 ||
       a->constant != b->constant ||
-      (a->lanes && memcmp(a->lanes, b->lanes, (size_t)type->lanes * sizeof *a->lanes) != 0))
+      (a->lanes && b->lanes &&
+       memcmp(a->lanes, b->lanes, (size_t)type->lanes * sizeof *a->lanes) != 0))
     return false;
   return a->source == b->source || (a->source && b->source && a->source->code == b->source->code &&
                                     a->source->handle == b->source->handle);

@@ -47,7 +47,7 @@ static int collect(lo_emitter *e, const int *sources, int count, const int *from
                    const int *lanes) {
   int width = e->code.registers[sources[0]].type->lanes, result = -1;
   for (int first = 0; first < count; first += 2) {
-    int picked[LO_MAX_VECTOR_LANES], blended[LO_MAX_VECTOR_LANES];
+    int picked[LO_MAX_VECTOR_LANES] = {0}, blended[LO_MAX_VECTOR_LANES] = {0};
     bool alone = first + 1 == count;
     for (int i = 0; i < width; i++) {
       bool here = from[i] / 2 == first / 2;
@@ -71,12 +71,12 @@ static int pick_out(lo_writer *w, const lo_request *request, int64_t step, int f
     above--;
   int lowest_lane = step > 0 ? first_lane : first_lane + width - 1;
   int span = reach * (width - 1) + below + above + 1, count = (span + width - 1) / width;
-  int sources[LO_MAX_INTERLEAVE], starts[LO_MAX_INTERLEAVE];
+  int sources[LO_MAX_INTERLEAVE] = {0}, starts[LO_MAX_INTERLEAVE] = {0};
   for (int s = 0; s < count; s++) {
     starts[s] = s < count - 1 ? s * width : span - width;
     sources[s] = load_vector(w, request, lowest_lane, starts[s] - below);
   }
-  int from[LO_MAX_VECTOR_LANES], lanes[LO_MAX_VECTOR_LANES];
+  int from[LO_MAX_VECTOR_LANES] = {0}, lanes[LO_MAX_VECTOR_LANES] = {0};
   for (int i = 0; i < width; i++) {
     int position = below + reach * (step > 0 ? i : width - 1 - i);
     from[i] = position / width;
@@ -99,7 +99,7 @@ static int column_in_run(const lo_writer *w, const lo_place *place, int width) {
 /* Each round exchanges blocks between pairs of rows.  The other columns share the shuffles. */
 static int transpose(lo_writer *w, const lo_request *request, int column, int first_lane,
                      int width) {
-  int rows[LO_MAX_VECTOR_LANES], lanes[LO_MAX_VECTOR_LANES];
+  int rows[LO_MAX_VECTOR_LANES] = {0}, lanes[LO_MAX_VECTOR_LANES];
   for (int r = 0; r < width; r++)
     rows[r] = load_vector(w, request, first_lane + r, -column);
   for (int block = width / 2; block; block /= 2) {

@@ -13,6 +13,7 @@
 #define SUM_LATENCY 4.0
 /* Finding a step's addresses and choosing its kind. */
 #define STEP_CYCLES 10.0
+#define COPY_CYCLES 0.25
 /* Rows of a tile that are not packed are on many pages, and may well evict each other.
    That adds this share of the time, unless several terms are read from each. */
 #define UNPACKED_SHARE 0.25
@@ -197,6 +198,15 @@ static void count_operation(census *c, int s, int n, lo_loop_set moves, demand *
   c->temporaries = fmax(c->temporaries, node->op == LO_OP_SELECT ? 2 : 1);
 }
 
+/* An instruction of SSE overwrites an operand.  Where other sums need them all, one is loaded or
+   copied again. */
+static bool needs_copy(const census *c, const lo_node *node, const bool *operands) {
+  lo_isa isa = c->tally.p->nest->region->target.isa;
+  return (isa == LO_ISA_SSE2 || isa == LO_ISA_SSE4) && c->tally.kernel->vector &&
+         c->block->row_loop >= 0 && !node->access && node->args[1] >= 0 &&
+         operands[node->args[0]] && operands[node->args[1]];
+}
+
 /* The old sum is the first link of a chain of additions, and each further link ends a phase. */
 static void find_phases(census *c, const lo_statement *statement, const lo_loop_set *moves) {
   lo_register_block *block = c->block;
@@ -236,6 +246,7 @@ static void count_statement(census *c, int s, int number) {
       count_operand(c, node, moves[n], staged[n] || node->op == LO_OP_LOAD, d);
     d->pointers += node->op == LO_OP_LOAD && (moves[n] & block->sums) && !is_stored(c, node) &&
                    !lo_has_lower_neighbour(statement, node);
+    d->arithmetic += needs_copy(c, node, operands) ? COPY_CYCLES : 0;
     if (node->op == LO_OP_STORE)
       count_sum(c, node);
     else if (!(moves[n] & block->sums) || (node->access && is_stored(c, node)))

@@ -189,6 +189,32 @@ static void test_instances(void) {
   CHECK(flaw_of(s) == LO_FLAW_STRAY);
 }
 
+/* ONLY as a register block whose rows are counts of i, and whose sums run over j. */
+static lo_flaw in_registers(statement only, int64_t staged_bytes, int64_t tile) {
+  lo_nest *nest = nest_of(1, &only);
+  lo_plan *kernel = kernel_of(nest, 1, J, 1);
+  lo_register_block block = {.row_loop = I,
+                             .rows = 6,
+                             .column_loop = -1,
+                             .sums = LO_LOOP_BIT(J),
+                             .depth = 16,
+                             .staged_bytes = staged_bytes};
+  kernel->block = &block;
+  return flaw_of(
+      planned(nest, kernel, tile ? around(LO_PLAN_BLOCKS, J, tile, kernel, NULL) : kernel));
+}
+
+static void test_register_blocks(void) {
+  reference of_row = word(0, 1, 1, 0, 0), of_all = word(0, 0, 0, 0, 0);
+  CHECK(in_registers(assign(of_row, b(0)), 0, 0) == LO_FLAW_NONE);
+  CHECK(in_registers(assign(a(0, 0), b(0)), 0, 0) == LO_FLAW_REDUCTION);
+  CHECK(in_registers(assign(of_all, b(0)), 0, 0) == LO_FLAW_LANES);
+  /* The row before has not stored its sum yet. */
+  CHECK(in_registers(assign(of_row, a(0, 0)), 0, 0) == LO_FLAW_REDUCTION);
+  CHECK(in_registers(assign(of_row, b(0)), 1, 16) == LO_FLAW_NONE);
+  CHECK(in_registers(assign(of_row, b(0)), 1, 32) == LO_FLAW_STORAGE);
+}
+
 static void test_order(void) {
   statement down = assign(a(1, 0), a(0, 0)), skewed = assign(a(1, 0), a(0, 1));
   CHECK(flaw_of(one(down, 4)) == LO_FLAW_NONE);
@@ -313,6 +339,7 @@ static void test_storage(void) {
 int main(void) {
   test_instances();
   test_order();
+  test_register_blocks();
   test_edges();
   test_lanes();
   test_fixed_places();

@@ -52,6 +52,13 @@ NEST(columns_start_at_the_row) {
         c[i * p + j] += a[k * p + i] * a[k * p + j];
 }
 
+NEST(three_taps_of_each_channel) {
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied register-block } */
+    for (int j = 0; j < m - 2; j++)
+      for (int k = 0; k < n / 3; k++)
+        c[i * p + j] = c[i * p + j] + a[i * p + 3 * k] * b[k * p + j] + a[i * p + 3 * k + 1] * b[k * p + j + 1] + a[i * p + 3 * k + 2] * b[k * p + j + 2];
+}
+
 NEST(illegal_rows_feed_each_other) {
   for (int i = 1; i < n; i++) /* { dg-loop applied !register-block } */
     for (int j = 0; j < m; j++)
