@@ -110,14 +110,19 @@ static lo_reason reversal(const search *s, const lo_node *node) {
   return step_of(s, node) < 0 && node->type->size <= 2 ? LO_REASON_BACKWARD_ACCESS : LO_REASON_NONE;
 }
 
-/* Vector code makes such a product of three narrower ones. */
+/* Vector code makes such a product of three narrower ones.  One that is added to a pointer only
+   scales a subscript. */
 static lo_reason wide_product(const search *s, const lo_node *node) {
   enum { WIDEST_FACTOR_BITS = 32 };
-  return node->op == LO_OP_MUL && node->type->kind == LO_TYPE_INTEGER &&
-                 node->type->bits > WIDEST_FACTOR_BITS &&
-                 s->nest->region->target.isa != LO_ISA_AVX512
-             ? LO_REASON_NO_VECTOR_OPERATION
-             : LO_REASON_NONE;
+  const lo_region *region = s->nest->region;
+  if (node->op != LO_OP_MUL || node->type->kind != LO_TYPE_INTEGER ||
+      node->type->bits <= WIDEST_FACTOR_BITS || region->target.isa == LO_ISA_AVX512)
+    return LO_REASON_NONE;
+  for (const lo_value *user = region->values; user < region->values + region->value_count; user++)
+    if (user->op == LO_OP_ADD && user->type->kind == LO_TYPE_POINTER &&
+        &region->values[user->args[1]] == node->source)
+      return LO_REASON_NONE;
+  return LO_REASON_NO_VECTOR_OPERATION;
 }
 
 static bool blame_node(search *s, lo_reason (*test)(const search *, const lo_node *)) {
@@ -357,7 +362,7 @@ const lo_value *lo_find_cause(const lo_nest *nest, int loop, lo_arena *report_ar
     s.cause.remedy = NULL;
   s.cause.alone = is_alone(&s);
   report->if_scalar = s.cause;
-  return s.cause.reason == LO_REASON_NO_VECTOR_FUNCTION ? s.blamed->source : NULL;
+  return s.blamed ? s.blamed->source : NULL;
 }
 
 static bool carries_value(const lo_plan *kernel) {

@@ -93,12 +93,6 @@ static const char *type_text(lo_arena *arena, const lo_type *type) {
                          type->kind == LO_TYPE_REAL ? "reals" : "integers");
 }
 
-static bool subtracts_pointers(const lo_region *region, int value) {
-  const lo_value *difference = &region->values[value];
-  return difference->op == LO_OP_SUB &&
-         region->values[difference->args[0]].type->kind == LO_TYPE_POINTER;
-}
-
 static const char *operation_text(lo_arena *arena, lo_site site) {
   const lo_node *node = site.node;
   const char *type = type_text(arena, node->type);
@@ -111,8 +105,6 @@ static const char *operation_text(lo_arena *arena, lo_site site) {
     return lo_format(arena, "this comparison of %s", from);
   switch (node->op) {
   case LO_OP_DIVIDE:
-    if (subtracts_pointers(site.nest->region, node->source->args[0]))
-      return "a difference of pointers, which is divided by the size of an element";
     return lo_format(arena, "'%c' on %s", node->source->meaning == LO_MEANS_REMAINDER ? '%' : '/',
                      type);
   case LO_OP_MUL:

@@ -43,6 +43,8 @@ const char *construct_behind(const std::string &name) {
     return "a quotient of complex numbers calls the library";
   if (is_among(name, {"cexpi", "cexpif", "cexpil"}))
     return "the loop takes the sine and cosine of one angle, which GCC makes one call";
+  if (lang_GNU_Fortran() && is_among(name, {"cabs", "cabsf", "cabsl"}))
+    return "the absolute value of a complex number calls the library";
   if (is_among(name, {"puts", "putchar", "fputs", "fputc", "fwrite"}))
     return "the loop writes output";
   if (starts_with(name.c_str(), "_gfortran_st_") || starts_with(name.c_str(), "_gfortran_transfer"))

@@ -112,12 +112,18 @@ void loop_reports::judge_innermost(class loop *loop, const lo_nest *nest, const 
                                    int index) const {
   lo_loop_report *report = of(loop);
   lo_judge_loop(nest, graph, index, context.report_arena, report);
-  if (const lo_value *call = lo_find_cause(nest, index, context.report_arena, report))
-    explain_call(context.report_arena, static_cast<gcall *>(call->handle), report->if_scalar);
+  const lo_value *blamed = lo_find_cause(nest, index, context.report_arena, report);
+  if (blamed && blamed->op == LO_OP_CALL)
+    explain_call(context.report_arena, static_cast<gcall *>(blamed->handle), report->if_scalar);
+  else if (blamed && blamed->op == LO_OP_DIVIDE && blamed->code == EXACT_DIV_EXPR)
+    report->if_scalar.wording = "the target has no vector instruction for a difference of "
+                                "pointers, which is divided by the size of an element";
   lo_cause untried = why_never_tried(loop);
   if (untried.reason && !lo_sequential_part(report))
     report->if_scalar = untried;
-  report->if_scalar.remedy = fit_remedy(context, loop, is_minor(loop), report->if_scalar);
+  bool in_vain = untried.reason && lo_sequential_part(report);
+  report->if_scalar.remedy =
+      in_vain ? nullptr : fit_remedy(context, loop, is_minor(loop), report->if_scalar);
 }
 
 bool loop_reports::judge_alone(class loop *loop) const {

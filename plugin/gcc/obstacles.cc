@@ -49,12 +49,13 @@ obstacle most_telling(class loop *loop, obstacle why) {
              : why;
 }
 
-// GCC copies the test of a loop in front of it.  Any other test that decides whether INNER runs is
-// the user's.
+// GCC copies the test of a loop in front of it, where it may serve its neighbours too.  Any other
+// test that decides whether INNER runs is the user's.
 gimple *guard_of(class loop *outer, class loop *inner) {
   std::set<location_t> own_tests;
-  for (edge exit : auto_vec<edge>(get_loop_exit_edges(inner)))
-    own_tests.insert(place_of(test_of(exit->src)));
+  for (basic_block block : blocks_of(outer))
+    if (block->loop_father != outer && loop_exits_from_bb_p(block->loop_father, block))
+      own_tests.insert(place_of(test_of(block)));
   basic_block below = inner->header;
   while (below != outer->header) {
     basic_block above = get_immediate_dominator(CDI_DOMINATORS, below);

@@ -113,6 +113,19 @@ bool walks_in_order(class loop *loop, gimple *statement, bool may_branch) {
          (may_branch || dominated_by_p(CDI_DOMINATORS, loop->latch, gimple_bb(statement)));
 }
 
+// Whether the loop seems to store to an array that it reads at another place.
+bool may_feed_itself(const std::vector<gimple *> &statements) {
+  std::map<const char *, tree> stored; // GCC keeps each name once
+  for (gimple *statement : statements)
+    if (reference_of(statement) && gimple_store_p(statement))
+      stored[user_name(reference_of(statement))] = reference_of(statement);
+  return std::any_of(statements.begin(), statements.end(), [&](gimple *statement) {
+    tree reference = reference_of(statement);
+    auto store = reference ? stored.find(user_name(reference)) : stored.end();
+    return store != stored.end() && store->first && !operand_equal_p(store->second, reference, 0);
+  });
+}
+
 bool divides_integers(const gimple *statement) {
   return is_gimple_assign(statement) &&
          operation_of(gimple_assign_rhs_code(statement)) == LO_OP_DIVIDE &&
@@ -139,10 +152,12 @@ bool is_otherwise_plain(class loop *loop, lo_reason reason) {
     if (reason == LO_REASON_CALL)
       callees.insert(gimple_call_fndecl(other.statement));
   }
+  std::vector<gimple *> statements = statements_of(loop);
   bool stores = false;
-  for (gimple *statement : statements_of(loop)) {
+  for (gimple *statement : statements) {
     stores |= gimple_store_p(statement);
-    if (divides_integers(statement) ||
+    bool calls = is_gimple_call(statement) && !gimple_call_internal_p(statement);
+    if (divides_integers(statement) || (calls && !excused.count(statement)) ||
         (reference_of(statement) && !excused.count(statement) &&
          !walks_in_order(loop, statement, reason == LO_REASON_SWITCH)))
       return false;
@@ -151,7 +166,7 @@ bool is_otherwise_plain(class loop *loop, lo_reason reason) {
   bool ends_well = is_about_exits(reason)
                        ? stores
                        : is_counted(loop) && (reason == LO_REASON_ASSERTION || single_exit(loop));
-  return ends_well && callees.size() <= 1 &&
+  return ends_well && callees.size() <= 1 && !may_feed_itself(statements) &&
          carries_only_counters_and_sums(loop, flag_associative_math);
 }
 

@@ -24,7 +24,7 @@ void errno_is_not_all(void) {
 int search(int n) {
   for (int i = 0; i < n; i++) { /* { dg-loop reason early-exit } */
     y[i] *= x[i];
-    if (x[i] < 0) /* { dg-note {remedy: find the end first} } */
+    if (x[i] < 0) /* { dg-note {the cause is here} } */
       return i;
     y[i + 1]++;
   }

@@ -11,7 +11,7 @@ float elsewhere(float);
 float sum(int n, const float *p) {
   float s = 0;
   /* { dg-if -fno-trapping-math dg-note {remedy: build with -fassociative-math -fno-signed-zeros; this changes} .+3 } */
-  /* { dg-if -ffast-math dg-scan-not compiler {remedy: build with} } */
+  /* { dg-if -ffast-math dg-scan-not compiler {remedy: build with -} } */
   for (int i = 0; i < n; i++)
     s += p[i] * p[i];
   return s;
@@ -37,6 +37,12 @@ void logarithms_in_turn(float t) {
     a[i] = t = logf(t);
 }
 
+/* Whichever call a flag would remove, the other stays. */
+void window(void) {
+  for (int i = 0; i < 1024; i++)
+    a[i] = sqrtf(b[i]) + cbrtf(b[i]);
+}
+
 void mapped(void) {
   for (int i = 0; i < 1024; i++)
     a[i] = elsewhere(b[i]); /* { dg-note {remedy: if 'elsewhere' is plain arithmetic, define it inline} } */
@@ -45,6 +51,18 @@ void mapped(void) {
 void mapped_in_turn(void) {
   for (int i = 0; i < 1024; i++)
     a[x[i]] = elsewhere(b[i]);
+}
+
+void mapped_onward(void) {
+  for (int i = 8; i < 1024; i++)
+    a[i] = elsewhere(a[i - 8]);
+}
+
+__attribute__((cold)) float rare_sum(int n, const float *p) {
+  float s = 0;
+  for (int i = 0; i < n; i++)
+    s += p[i];
+  return s;
 }
 
 void histogram(void) {
@@ -63,4 +81,4 @@ void quotients(void) {
   for (int i = 0; i < 1024; i++)
     x[i] /= y[i];
 }
-/* { dg-json {[.functions[] | select(any(.loops[]; .remedy)).name] - ["sum", "logarithms"] == ["mapped"]} } */
+/* { dg-json {[.functions[] | select(any(.loops[]; .remedy and .reason != "disabled-by-flag")).name] - ["sum", "logarithms"] == ["mapped"]} } */

@@ -315,3 +315,4 @@ void an_array_each(void) {
     m[4][i] |= y[i];
   }
 }
+/* { dg-if gcc<15 dg-json {.functions[] | select(.name == "left_early").loops[0].remedy | startswith("find the end")} } */

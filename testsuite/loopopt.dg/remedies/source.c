@@ -122,3 +122,4 @@ void last_afterwards(int n) {
   if (n > 0)
     y[n - 1] = 0;
 }
+/* { dg-if gcc<15 dg-json {.functions[] | select(.name == "overlapping").loops[0].remedy | startswith("declare 'a', 'b', 'c' restrict")} } */
