@@ -6,10 +6,12 @@
      flags KERNEL INPUT REFERENCE CANDIDATE TEXT
      count KERNEL NAME NUMBER
 
-   The reference traps on signed overflow; such an input is discarded. */
+   The reference traps on signed overflow; such an input is discarded.  Kernels run on a thread
+   with a small stack. */
 #include <errno.h>
 #include <fenv.h>
 #include <math.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -23,6 +25,7 @@
 #include "input.h"
 
 enum { PAGES = LO_REGION / LO_PAGE, WRITABLE = PROT_READ | PROT_WRITE };
+enum { STACK_BYTES = 128 << 10, RECURSION_DEPTH = 3, LARGEST_EXACT = 1 << 16 };
 
 typedef struct outcome {
   int signal, flags, error;
@@ -37,6 +40,14 @@ static char before[LO_MAX_ARRAYS][LO_REGION], expected[LO_MAX_ARRAYS][LO_REGION]
 static unsigned char rights[LO_MAX_ARRAYS][PAGES]; /* what the reference needed of each page */
 static volatile sig_atomic_t running, learning;
 static sigjmp_buf escape;
+static const lo_kernel *tried;
+static void (*entry)(void); /* its reference or its candidate */
+static int depth;
+
+void lo_recur(void) {
+  if (depth++ < RECURSION_DEPTH)
+    tried->call(entry, &input.arguments);
+}
 
 void lo_note(long value) {
   input.arguments.results->notes = input.arguments.results->notes * 31 + (unsigned long)value + 1;
@@ -99,6 +110,8 @@ static void run(const lo_kernel *kernel, bool is_reference, outcome *result) {
   input.arguments.results = &result->results;
   protect_regions(PROT_NONE);
   learning = is_reference;
+  entry = is_reference ? kernel->reference : kernel->candidate;
+  depth = 0;
   if (is_reference)
     memset(rights, 0, sizeof rights);
   else
@@ -109,7 +122,7 @@ static void run(const lo_kernel *kernel, bool is_reference, outcome *result) {
     limit_time(is_reference && input.may_stray ? 50 : 2000);
     errno = input.arguments.bound == &errno ? (int)input.arguments.sizes[0] : 0;
     feclearexcept(FE_ALL_EXCEPT);
-    kernel->call(is_reference ? kernel->reference : kernel->candidate, &input.arguments);
+    kernel->call(entry, &input.arguments);
     result->flags = fetestexcept(FE_ALL_EXCEPT);
     result->error = lo_math_sets_errno ? errno : 0;
     break;
@@ -128,6 +141,31 @@ static void run(const lo_kernel *kernel, bool is_reference, outcome *result) {
   protect_regions(WRITABLE);
 }
 
+static double real_at(const void *cell, lo_element element) {
+  return element == LO_FLOAT ? *(const float *)cell : *(const double *)cell;
+}
+
+static bool count_as_equal(double a, double b) {
+  return (isnan(a) && isnan(b)) || (tried->values != LO_ANY && a == b);
+}
+
+static bool all_are_small(const void *cells, size_t length, lo_element element) {
+  for (size_t at = 0; element <= LO_DOUBLE && at < length; at += lo_element_size(element))
+    if (fabs(real_at((const char *)cells + at, element)) > LARGEST_EXACT)
+      return false;
+  return true;
+}
+
+/* Whether the reference kept to the values that its kernel allows. */
+static bool is_allowed(const outcome *want) {
+  if (tried->values != LO_EXACT)
+    return tried->values == LO_ANY || !(want->flags & (FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW));
+  for (const lo_window *w = input.windows; w < input.windows + input.window_count; w++)
+    if (!all_are_small(w->begin, w->length, w->array->element))
+      return false;
+  return !want->flags && all_are_small(want->results.real, sizeof want->results.real, LO_DOUBLE);
+}
+
 /* The offset of the first element that differs, or -1.  Any NaN equals any NaN. */
 static long difference(const void *left, const void *right, size_t length, lo_element element) {
   if (!memcmp(left, right, length))
@@ -137,8 +175,7 @@ static long difference(const void *left, const void *right, size_t length, lo_el
     const void *a = (const char *)left + at;
     const void *b = (const char *)right + at;
     if (memcmp(a, b, size) != 0 &&
-        !(element == LO_FLOAT && isnan(*(const float *)a) && isnan(*(const float *)b)) &&
-        !(element == LO_DOUBLE && isnan(*(const double *)a) && isnan(*(const double *)b)))
+        !(element <= LO_DOUBLE && count_as_equal(real_at(a, element), real_at(b, element))))
       return (long)at;
   }
   return -1;
@@ -184,7 +221,7 @@ static void compare(const lo_kernel *kernel, int number, const outcome *want, co
     report(kernel, number, "wrong-result", "live-out value");
   else if (want->error != got->error)
     report(kernel, number, "wrong-result", "errno");
-  else if (want->flags != got->flags) {
+  else if (want->flags != got->flags && kernel->values == LO_ANY) {
     printf("flags %s %d %d %d", kernel->name, number, want->flags, got->flags);
     describe_input(kernel);
   }
@@ -201,7 +238,7 @@ static bool try_input(const lo_kernel *kernel, int number) {
   run(kernel, true, &want);
   if (want.signal && want.signal != SIGFPE && !input.may_stray)
     report(kernel, number, "invalid-kernel", signal_text(want.signal));
-  if (want.signal)
+  if (want.signal || !is_allowed(&want))
     return false;
   for (int w = 0; w < input.window_count; w++) {
     memcpy(expected[w], input.windows[w].begin, input.windows[w].length);
@@ -212,15 +249,20 @@ static bool try_input(const lo_kernel *kernel, int number) {
   return true;
 }
 
-/* CURRENT is shared with the parent, which names the input if this process dies. */
-static void try_kernel(const lo_kernel *kernel, int first, int count, volatile int *current) {
+typedef struct inputs {
+  int first, count;
+  volatile int *current; /* shared with the parent, which names the input if this process dies */
+} inputs;
+
+static void *try_inputs(void *argument) {
+  const inputs *wanted = argument;
   static const char *const names[] = {"run",           "discarded",     "overlapping",
                                       "protected",     "bound-aliased", "original-taken",
                                       "new-nest-taken"};
   unsigned long counts[sizeof names / sizeof *names] = {0};
-  for (int number = first; number < first + count; number++) {
-    *current = number;
-    bool ran = try_input(kernel, number);
+  for (int number = wanted->first; number < wanted->first + wanted->count; number++) {
+    *wanted->current = number;
+    bool ran = try_input(tried, number);
     counts[!ran]++;
     counts[2] += ran && input.overlapping;
     counts[3] += ran && input.watched;
@@ -228,7 +270,20 @@ static void try_kernel(const lo_kernel *kernel, int first, int count, volatile i
   }
   memcpy(&counts[5], loopopt_version_counts, sizeof loopopt_version_counts);
   for (size_t c = 0; c < sizeof names / sizeof *names; c++)
-    printf("count %s %s %lu\n", kernel->name, names[c], counts[c]);
+    printf("count %s %s %lu\n", tried->name, names[c], counts[c]);
+  exit(EXIT_SUCCESS); /* the thread may not end in a team of OpenMP that a trap has left */
+}
+
+static int try_kernel(const lo_kernel *kernel, inputs wanted) {
+  pthread_t thread;
+  pthread_attr_t attributes;
+  sigset_t timer;
+  tried = kernel;
+  sigemptyset(&timer);
+  sigaddset(&timer, SIGPROF);
+  return pthread_attr_init(&attributes) || pthread_attr_setstacksize(&attributes, STACK_BYTES) ||
+         pthread_create(&thread, &attributes, try_inputs, &wanted) ||
+         pthread_sigmask(SIG_BLOCK, &timer, NULL) || pthread_join(thread, NULL);
 }
 
 int main(int argc, char **argv) {
@@ -250,10 +305,9 @@ int main(int argc, char **argv) {
       continue;
     (void)fflush(stdout);
     pid_t child = fork();
-    if (child == 0) {
-      try_kernel(*kernel, (int)strtol(argv[1], NULL, 10), (int)strtol(argv[2], NULL, 10), current);
-      return EXIT_SUCCESS;
-    }
+    if (child == 0)
+      return try_kernel(*kernel, (inputs){(int)strtol(argv[1], NULL, 10),
+                                          (int)strtol(argv[2], NULL, 10), current});
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0) {
       perror("driver: fork");

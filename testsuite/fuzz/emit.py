@@ -10,18 +10,26 @@ from style import REALS, Array, Style
 from tree import Range
 
 LIBRARY = ["sqrt", "fabs", "exp", "fmin", "fmax", "floor", "ceil", "trunc", "round", "lrint",
-           "llrint", "lround"]
+           "llrint", "lround", "log", "pow", "sin", "cos", "tanh", "hypot", "fmod", "copysign",
+           "rint", "nearbyint", "fma", "fdim"]
 PLACE_TYPES = ["int"] * 4 + ["long", "unsigned", "size_t", "unsigned short", "unsigned char"]
+
+
+class Inexpressible(Exception):
+    """The nest cannot be written in this dialect."""
 
 
 @dataclass
 class Parameter:
+    name: str
     declaration: str
     argument: str  # in terms of `in`, the driver's lo_arguments
     member: bool  # a field of the context struct
 
 
 class Function(Printer):
+    traits = frozenset[str]()  # added to those of the shape
+
     def __init__(self, name: str, style: Style) -> None:
         suffix = "f" * (style.element == "float")
         functions = ({f: f"__builtin_{f}{suffix}" for f in LIBRARY}
@@ -37,6 +45,7 @@ class Function(Printer):
         self.unordered: set[ast.For] = set()  # loops that are valid only if low <= high
         self.fields = self.random.choice(["y", "xy"])
         self.labels = 0
+        self.recurs = False
         self.declare_parameters()
         self.spelling |= {name: f"({name}_cursor - {self.spell(array)})"
                           for name, array in style.cursors.items()}
@@ -49,7 +58,7 @@ class Function(Printer):
 
     def parameter(self, name: str, declaration: str, argument: str, may_be_member: bool) -> None:
         member = may_be_member and self.style.in_struct and self.style.chance(80)
-        self.parameters.append(Parameter(declaration, argument, member))
+        self.parameters.append(Parameter(name, declaration, argument, member))
         if member:
             self.spelling[name] = f"context->{name}"
 
@@ -291,17 +300,26 @@ class Function(Printer):
         return [f"results->{'real' if style.real and name in tree.SCALARS else 'whole'}[{k}] = "
                 f"{self.spell(name)};" for k, name in enumerate(kept)]
 
-    def source(self) -> list[str]:
+    def declarations(self) -> list[str]:
         style = self.style
         lines = list(dict.fromkeys(
             f"{self.item_type(a)} {{ {a.element} {', '.join('xyz'[:a.fields])}; }};"
             for a in style.arrays.values() if a.fields > 1))
         lines += [f"extern {declaration}" for declaration in self.globals]
-        plain = [p.declaration for p in self.parameters if not p.member]
         if members := [f"{p.declaration};" for p in self.parameters if p.member]:
             lines.append(f"struct {self.name}_context {{ {' '.join(members)} }};")
+        return lines
+
+    def head(self) -> str:
+        plain = [p.declaration for p in self.parameters if not p.member]
+        if len(plain) < len(self.parameters):
             plain.append(f"const struct {self.name}_context *context")
-        body = [f"{kind} {index} = 0;" for index, kind in style.index_types.items()]
+        return f"void NAME({self.name})({', '.join(plain)})"
+
+    def body(self) -> list[str]:
+        style = self.style
+        body = ["lo_recur();"] * self.recurs
+        body += [f"{kind} {index} = 0;" for index, kind in style.index_types.items()]
         body += [f"{'unsigned char' if c == 'w' else style.size_type} {c} = {200 * (c == 'w')};"
                  for c in style.among(tree.COUNTERS) if c not in style.cursors]
         body += [f"{self.random.choice(PLACE_TYPES + ['short'] * (v == tree.COUNT))} {v} = 0;"
@@ -310,5 +328,7 @@ class Function(Printer):
                  for name, array in style.cursors.items()]
         body += [f"{style.scalar_type} {s} = {self.spell('start')};"
                  for s in style.among(tree.SCALARS)]
-        body += self.statements(style.body) + self.live_out
-        return lines + block(f"void NAME({self.name})({', '.join(plain)})", body)
+        return body + self.statements(style.body) + self.live_out
+
+    def definition(self) -> list[str]:
+        return [*self.declarations(), *block(self.head(), self.body())]

@@ -17,18 +17,21 @@ from random import Random
 
 import catalog
 import harness
+from dialects import DIALECTS
 from harness import Kernel
 from judge import HERE, NOT_OUR_FAULT, Finding, Judge, Unusable, Verdict, build_driver
 
 ROOT = HERE.parent.parent
 SAVED_PER_KIND = 20
+# Batches take turns.  The number shares no factor with that of the flag sets.
+TURNS = ["c", "c++", "c", "fortran", "c", "openmp", "c", "c++", "c", "fortran", "fast-math"]
 # The transformations that only a rewrite of the nest gives.
 REWRITES = {"recompute", "split-nodes", "forward", "reroll", "pack"}
 
 
 @dataclass
 class Tally:
-    failures: list[tuple[Finding, Kernel, list[str]]] = field(default_factory=list)
+    failures: list[tuple[Finding, Kernel, Judge]] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
     fired: Counter[str] = field(default_factory=Counter)
     shapes: dict[str, bool] = field(default_factory=dict)  # whether one was ever transformed
@@ -69,7 +72,7 @@ def choose_flags(batch: int, random: Random, levels: list[list[str]]) -> list[st
 def try_kernels(judge: Judge, directory: Path, kernels: list[Kernel]) -> Tally:
     """Halves the batch until each kernel that stops the compiler is alone."""
     tally = Tally()
-    harness.write(directory, kernels)
+    harness.write(directory, kernels, judge.dialect)
     crash, warned = judge.build_candidate(directory)
     if crash and len(kernels) > 1:
         for half in (kernels[:len(kernels) // 2], kernels[len(kernels) // 2:]):
@@ -78,7 +81,7 @@ def try_kernels(judge: Judge, directory: Path, kernels: list[Kernel]) -> Tally:
             return tally
         crash = replace(crash, text=f"only in a file with up to {kernels[-1].name}: {crash.text}")
     if crash:
-        tally.failures.append((replace(crash, kernel=kernels[0].name), kernels[0], judge.flags))
+        tally.failures.append((replace(crash, kernel=kernels[0].name), kernels[0], judge))
         tally.counts["kernels"] += len(kernels) == 1
         return tally
     verdict = judge.judge(directory, warned)
@@ -90,7 +93,7 @@ def try_kernels(judge: Judge, directory: Path, kernels: list[Kernel]) -> Tally:
         tally.counts["composed"] += len(applied & REWRITES) > 1
         tally.shapes[kernel.shape] = tally.shapes.get(kernel.shape, False) or bool(applied)
         firsts = {f.kind: f for f in reversed(verdict.findings) if f.kernel in (kernel.name, "")}
-        tally.failures += [(finding, kernel, judge.flags) for finding in firsts.values()]
+        tally.failures += [(finding, kernel, judge) for finding in firsts.values()]
     return tally
 
 
@@ -100,23 +103,29 @@ def try_batch(options: argparse.Namespace, judge: Judge, levels: list[list[str]]
     flags = (options.flags or chosen) + options.add
     numbers = range(options.kernels)[batch * options.batch:(batch + 1) * options.batch]
     directory = judge.driver.parent / f"batch{batch}"
-    judge = replace(judge, flags=[f for f in flags if f not in options.drop])
-    kernels = [harness.generate(options.seed, n, options.shapes) for n in numbers]
+    name = options.dialect or TURNS[batch % len(TURNS)]
+    judge = replace(judge, flags=[f for f in flags if f not in options.drop],
+                    dialect=DIALECTS[name])
+    kernels = [kernel for n in numbers
+               if (kernel := harness.generate(options.seed, n, options.shapes, judge.dialect))]
     tally = try_kernels(judge, directory, kernels)
+    tally.counts.update({f"kernels in {name}": tally.counts["kernels"],
+                         f"transformed in {name}": tally.counts["transformed"]})
     shutil.rmtree(directory)
     return tally
 
 
-def replay_command(judge: Judge, case: Path, flags: list[str], number: int | None) -> list[str]:
+def replay_command(judge: Judge, case: Path, number: int | None) -> list[str]:
+    name = next(name for name, dialect in DIALECTS.items() if dialect == judge.dialect)
     return [sys.executable, str(HERE / "fuzz.py"), "--replay", str(case), "--cc", judge.compiler,
             *(["--plugin", str(judge.plugin)] if judge.plugin else ["--no-plugin"]),
-            f"--flags={shlex.join(flags)}",
+            f"--flags={shlex.join(judge.flags)}", f"--dialect={name}",
             *(["--input", str(number)] if number is not None else [])]
 
 
-def save(judge: Judge, directory: Path, finding: Finding, kernel: Kernel, flags: list[str]) -> str:
-    harness.write(directory, [kernel])
-    command = shlex.join(replay_command(judge, directory, flags, finding.input))
+def save(judge: Judge, directory: Path, finding: Finding, kernel: Kernel) -> str:
+    harness.write(directory, [kernel], judge.dialect)
+    command = shlex.join(replay_command(judge, directory, finding.input))
     (directory / "reproduce.sh").write_text(
         f'# {finding.kind}: {finding.text}\n{command} "$@"\n', encoding="utf-8")
     return f"sh {shlex.quote(str(directory / 'reproduce.sh'))}"
@@ -129,8 +138,10 @@ def summarise(tally: Tally, with_plugin: bool) -> None:
           f"with the bound in an array; {counts['discarded']} more were invalid")
     if with_plugin:
         print(f"transformed: {counts['transformed']} "
-              f"({counts['transformed'] / counts['kernels']:.0%}), "
+              f"({counts['transformed'] / max(counts['kernels'], 1):.0%}), "
               f"at least {counts['composed']} by two rewrites")
+        print(" ", ", ".join(f"{name} {counts[f'transformed in {name}']} of {total}"
+                             for name in DIALECTS if (total := counts[f"kernels in {name}"])))
         for name in transformations():
             print(f"  {name:16} {tally.fired[name]:6}")
         print("shapes never transformed:",
@@ -146,7 +157,7 @@ def summarise(tally: Tally, with_plugin: bool) -> None:
 
 def hunt(options: argparse.Namespace, judge: Judge) -> bool:
     work = judge.driver.parent
-    harness.write(work, [])
+    harness.write(work, [], judge.dialect)
     flags = [f for f in (options.flags or ["-O2", "+count-versions"]) + options.add
              if f not in options.drop]
     if crash := replace(judge, flags=flags).build_candidate(work)[0]:
@@ -157,23 +168,25 @@ def hunt(options: argparse.Namespace, judge: Judge) -> bool:
         batches = range(-(-options.kernels // options.batch))
         for tally in pool.map(partial(try_batch, options, judge, levels), batches):
             total.add(tally)
-            for finding, kernel, flags in tally.failures:
+            for finding, kernel, its_judge in tally.failures:
                 saved[finding.kind] += 1
                 print(f"{finding.kind}: {kernel.name} ({kernel.shape}): {finding.text}", flush=True)
                 if saved[finding.kind] <= SAVED_PER_KIND:
                     place = options.out.resolve() / f"{finding.kind}-{options.seed}-{kernel.name}"
-                    print("  " + save(judge, place, finding, kernel, flags), flush=True)
+                    print("  " + save(its_judge, place, finding, kernel), flush=True)
             if sys.stderr.isatty():
                 print(f"{total.counts['kernels']}/{options.kernels}", end="\r", file=sys.stderr)
             if options.stop_early and any(kind not in NOT_OUR_FAULT for kind in saved):
                 pool.shutdown(cancel_futures=True)
                 break
     summarise(total, bool(judge.plugin))
+    if judge.plugin and not saved and not total.counts["transformed"]:
+        raise Unusable("no kernel was transformed")
     return all(kind in NOT_OUR_FAULT for kind in saved)
 
 
 def replay(judge: Judge, case: Path) -> Verdict:
-    for name in ("kernels.c", "harness.c"):
+    for name in {"kernels.c", "harness.c", judge.dialect.file}:
         shutil.copy(case / name, judge.driver.parent)
     crash, warned = judge.build_candidate(judge.driver.parent)
     return Verdict([crash]) if crash else judge.judge(judge.driver.parent, warned)
@@ -185,20 +198,20 @@ def signature(finding: Finding) -> str:
 
 
 def reduce(options: argparse.Namespace, judge: Judge, finding: Finding) -> None:
-    """Shrinks a copy of kernels.c; the harness stays, and so pins the kernel's parameters."""
+    """Shrinks a copy of the kernel; the harness stays, and so pins the kernel's parameters."""
     place = options.replay.resolve() / "reduced"
     place.mkdir(exist_ok=True)
-    shutil.copy(options.replay / "kernels.c", place)
-    command = replay_command(judge, Path("."), judge.flags, finding.input)
+    shutil.copy(options.replay / judge.dialect.file, place)
+    command = replay_command(judge, Path("."), finding.input)
     script = place / "interesting.sh"
     script.write_text(
-        f"#!/bin/sh\ncp {shlex.quote(str(place.parent / 'harness.c'))} .\n"
+        f"#!/bin/sh\ncp -n {shlex.quote(str(place.parent))}/*.c .\n"
         f"{shlex.join([*command, '--driver', str(judge.driver)])} | "
         f"grep -qF {shlex.quote(signature(finding))}\n", encoding="utf-8")
     script.chmod(0o755)
-    subprocess.run(["cvise", "--n", str(options.jobs), "--tidy", str(script), "kernels.c"],
-                   cwd=place, check=True)
-    print(f"reduced: {place / 'kernels.c'}")
+    subprocess.run(["cvise", "--n", str(options.jobs), "--tidy", str(script),
+                    judge.dialect.file], cwd=place, check=True)
+    print(f"reduced: {place / judge.dialect.file}")
 
 
 def positive(text: str) -> int:
@@ -216,6 +229,7 @@ def parse_options() -> argparse.Namespace:
     add("--seed", type=int, default=1)
     add("--kernels", type=positive, default=2000, help="how many (default: %(default)s)")
     add("--shapes", default="", metavar="REGEX", help="only the shapes whose FILE/NAME has it")
+    add("--dialect", choices=DIALECTS, help="default: each in turn")
     add("--inputs", type=positive, default=24, help="for each kernel (default: %(default)s)")
     add("--batch", type=positive, default=40, help="kernels in a file (default: %(default)s)")
     add("--jobs", type=positive, default=os.cpu_count())
@@ -249,7 +263,7 @@ def start(options: argparse.Namespace, work: Path) -> bool:
     plugin = None if options.no_plugin else options.plugin.resolve()
     flags = [f for f in (options.flags or ["-O2"]) + options.add if f not in options.drop]
     judge = Judge(os.path.abspath(compiler), plugin, flags, work / "driver.o", inputs,
-                  options.always_baseline)
+                  options.always_baseline, DIALECTS[options.dialect or "c"])
     if options.driver:
         shutil.copy(options.driver, judge.driver)
     else:

@@ -1,5 +1,6 @@
 """Makes a kernel from its seed, with the probe, caller and table row that the driver needs."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -7,11 +8,13 @@ from random import Random
 import catalog
 import tree
 from breed import Breeder
-from emit import Function
+from dialects import Dialect
+from emit import Function, Inexpressible
 from printer import PRELUDE, block
 from probe import Probe
 from style import ELEMENTS, Array, Style
 
+RECURSIVE_EVERY, TRIES = 16, 1000
 HARNESS_PRELUDE = """\
 #define NAME(name) reference_##name
 #include "kernels.c"
@@ -28,6 +31,7 @@ class Kernel:
     name: str
     shape: str
     source: str
+    declarations: str  # in C
     harness: str
 
 
@@ -75,34 +79,44 @@ def table_row(function: Function, seed: int) -> list[str]:
             f"  call_{name}, probe_{name}, {braces(powers(style))},",
             f"  {braces([style.fixed.get(size, 0) for size in [*tree.SIZES, *tree.SETTINGS]])},",
             f"  {style.may_be_negative():d}, {style.bound_may_alias():d},",
-            f"  {tree.searches(style.body):d}, {style.endless:d},",
+            f"  {tree.searches(style.body):d}, {style.endless:d}, LO_{style.values},",
             f"  {len(style.arrays)}, {{",
             *(array_row(function, array) for array in style.arrays.values()), "}};"]
 
 
-def generate(seed: int, number: int, pattern: str = "") -> Kernel:
-    random = Random(f"{seed}/{number}")
+def attempt(random: Random, number: int, pattern: str, dialect: Dialect) -> Kernel:
     breeder = Breeder(random, catalog.shapes(pattern))
     body = breeder.breed()
-    function = Function(f"k{number}", Style(body, random, breeder.traits))
+    function = dialect.function(
+        f"k{number}", Style(body, random, breeder.traits | dialect.function.traits))
+    function.recurs = number % RECURSIVE_EVERY == RECURSIVE_EVERY - 1
     name = function.name
-    source = [f"/* {', '.join(breeder.history)} */", *function.source(), ""]
+    source = [f"{dialect.comment} {', '.join(breeder.history)}", *function.definition(), ""]
     harness = [*function.globals,
                f"extern __typeof__(reference_{name}) {name} __attribute__((weak));",
                *Probe(function).source(), *caller(function),
                *table_row(function, random.getrandbits(63)), ""]
-    return Kernel(name, breeder.history[0], "\n".join(source), "\n".join(harness))
+    return Kernel(name, breeder.history[0], "\n".join(source),
+                  "\n".join([*function.declarations(), f"{function.head()};"]), "\n".join(harness))
 
 
-def write_kernels(path: Path, kernels: list[Kernel]) -> None:
-    path.write_text("\n".join([PRELUDE, *(k.source for k in kernels)]), encoding="utf-8")
+def generate(seed: int, number: int, pattern: str, dialect: Dialect) -> Kernel | None:
+    """None if DIALECT seems to have no words for any of the shapes."""
+    random = Random(f"{seed}/{number}")
+    for _ in range(TRIES):
+        with suppress(Inexpressible):
+            return attempt(random, number, pattern, dialect)
+    return None
 
 
-def write(directory: Path, kernels: list[Kernel]) -> None:
-    """Writes kernels.c, for the compiler under test, and harness.c, which holds the reference."""
+def write(directory: Path, kernels: list[Kernel], dialect: Dialect) -> None:
+    """Writes the kernels, and harness.c, which includes kernels.c.  That gives it the reference, or
+    only declarations if the kernels are in another language."""
     directory.mkdir(parents=True, exist_ok=True)
-    write_kernels(directory / "kernels.c", kernels)
+    files = {"kernels.c": [PRELUDE, *(k.declarations for k in kernels)]}
+    files[dialect.file] = [dialect.prelude, *(k.source for k in kernels), dialect.ending]
     rows = "".join(f"&row_{k.name}, " for k in kernels)
     table = f"const lo_kernel *const lo_kernels[] = {{{rows}0}};\n"
-    (directory / "harness.c").write_text(
-        "\n".join([HARNESS_PRELUDE, *(k.harness for k in kernels), table]), encoding="utf-8")
+    files["harness.c"] = [HARNESS_PRELUDE, *(k.harness for k in kernels), table]
+    for name, parts in files.items():
+        (directory / name).write_text("\n".join(parts), encoding="utf-8")

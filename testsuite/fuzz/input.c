@@ -325,7 +325,7 @@ static void plant_stops(const lo_kernel *kernel, const placement *places, char *
                    field * lo_element_size(array->element);
       for (const lo_window *w = input->windows; w < input->windows + input->window_count; w++)
         if (cell >= w->begin && cell < w->begin + w->length)
-          lo_plant_stop(w, cell, kernel->endless);
+          lo_plant_stop(w, cell, kernel);
     }
   }
 }
@@ -369,7 +369,8 @@ bool lo_make_input(const lo_kernel *kernel, int number, lo_input *input) {
   for (int attempt = 0; attempt < TRIES; attempt++) {
     memset(input, 0, sizeof *input);
     input->odd_strides = chance(15);
-    input->special_values = chance(30);
+    input->special_values = chance(30) && kernel->values == LO_ANY;
+    input->exact = kernel->values == LO_EXACT;
     input->calm = kernel->endless || (kernel->searches && chance(85));
     input->may_stray = kernel->endless;
     input->watched = kernel->endless || chance(kernel->searches ? 60 : 20);
@@ -383,7 +384,8 @@ bool lo_make_input(const lo_kernel *kernel, int number, lo_input *input) {
       continue;
     fill_arrays(kernel, places, input);
     for (int f = 0; f < LO_FACTORS; f++)
-      input->arguments.factors[f] = lo_factor(input->special_values);
+      input->arguments.factors[f] =
+          input->exact ? (double)(below(5) - 2) : lo_factor(input->special_values);
     input->arguments.bound = &bound;
     if (kernel->bound_may_alias && chance(30))
       alias_bound(kernel, places, input);

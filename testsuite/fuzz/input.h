@@ -23,6 +23,7 @@ typedef struct lo_input {
   lo_window windows[LO_MAX_ARRAYS];
   int window_count;
   bool overlapping, odd_strides, special_values, bound_aliased;
+  bool exact;     /* reals are small whole numbers */
   bool calm;      /* few elements would end a search */
   bool may_stray; /* a loop may run further than the probe did */
   bool watched;   /* pages are to allow only what the reference does to them */

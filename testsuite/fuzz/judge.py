@@ -4,6 +4,7 @@ The reference is built at -O0, which is cheap.  Only kernels that differ from it
 with the candidate's flags and no plugin, as the baseline: what that shares is GCC's own doing.
 """
 
+import filecmp
 import json
 import re
 import shlex
@@ -12,13 +13,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from dialects import Dialect
+
 HERE = Path(__file__).resolve().parent
 COMMON_FLAGS = ["-ffp-contract=off", "-I", str(HERE), "-fdiagnostics-plain-output"]
-# The errors keep a reduction from drifting into an invalid program.
 REFERENCE_FLAGS = ["-O0", "-fsanitize=signed-integer-overflow",
-                   "-fsanitize-undefined-trap-on-error", "-Werror=implicit",
-                   "-Werror=int-conversion", "-Werror=uninitialized",
-                   "-Werror=incompatible-pointer-types"]
+                   "-fsanitize-undefined-trap-on-error"]
+# These keep a reduction from drifting into an invalid program.
+C_ERRORS = ["-Werror=implicit", "-Werror=int-conversion", "-Werror=uninitialized",
+            "-Werror=incompatible-pointer-types"]
 COMPILE_SECONDS = 300
 NOT_OUR_FAULT = ("gcc-differs", "gcc-crash")
 PLUGIN_ARGUMENT = "-fplugin-arg-loopopt-"
@@ -71,7 +74,7 @@ def warnings(diagnostics: str) -> set[tuple[str, str]]:
     """Each function that was warned about, with the warning's option."""
     found, function = set(), ""
     for line in diagnostics.splitlines():
-        if match := re.search(r"In function \W*(\w+)", line):
+        if match := re.search(r"In (?:lambda )?function .*?(k\d+)", line):
             function = match[1]
         elif match := re.search(r"warning: .*?(\[-W\S*\])?$", line):
             found.add((function, match[1] or match[0]))
@@ -79,7 +82,7 @@ def warnings(diagnostics: str) -> set[tuple[str, str]]:
 
 
 def first_error(diagnostics: str) -> str:
-    match = re.search(r"(internal compiler )?error: .*", diagnostics)
+    match = re.search(r"(internal compiler )?[eE]rror: .*", diagnostics)
     return match[0] if match else diagnostics.strip()
 
 
@@ -95,13 +98,15 @@ class Judge:
     flags: list[str]  # +KEY is an argument of the plugin
     driver: Path
     inputs: range
-    always_baseline: bool = False
+    always_baseline: bool
+    dialect: Dialect
 
     def compile(self, directory: Path, source: str, name: str,
-                with_plugin: bool) -> subprocess.CompletedProcess[str]:
-        flags = [f for f in self.flags if not f.startswith("+")]
+                with_plugin: bool, reporting: bool = True) -> subprocess.CompletedProcess[str]:
+        flags = [*self.dialect.flags, *self.dialect.optimizations,
+                 *(f for f in self.flags if not f.startswith("+"))]
         if with_plugin and self.plugin:
-            keys = ["verify=strict", "json=report.json"]
+            keys = ["verify=strict", *["json=report.json"] * reporting]
             keys += [f[1:] for f in self.flags if f.startswith("+")]
             flags += [f"-fplugin={self.plugin}", *(PLUGIN_ARGUMENT + key for key in keys)]
         return execute([self.compiler, *COMMON_FLAGS, *["-fchecking=2"] * with_plugin, *flags, "-c",
@@ -110,7 +115,8 @@ class Judge:
     def run(self, directory: Path, name: str) -> Run:
         sanitizers = [f for f in self.flags if f.startswith("-fsanitize=")]
         require([self.compiler, *sanitizers, "-o", name, str(self.driver), "harness.o", f"{name}.o",
-                 "-lm"], directory)
+                 *["reference.o"] * bool(self.dialect.reference), *self.dialect.libraries,
+                 "-pthread", "-lm"], directory)
         output = require([f"./{name}", str(self.inputs.start), str(len(self.inputs))], directory)
         run = Run()
         for line in output.stdout.splitlines():
@@ -124,12 +130,22 @@ class Judge:
                     run.flags[kernel, int(number)] = int(wanted), int(raised), " ".join(text)
         return run
 
+    def report_changes_code(self, directory: Path) -> bool:
+        """Tried only where the heuristics decide and nothing is counted, to save time."""
+        if not self.plugin or {"+count-versions", "+no-restructure-heuristics"} & {*self.flags}:
+            return False
+        failed = self.compile(directory, self.dialect.file, "silent", True, False).returncode
+        return bool(failed) or not filecmp.cmp(directory / "silent.o", directory / "candidate.o",
+                                               shallow=False)
+
     def build_candidate(self, directory: Path) -> tuple[Finding | None, set[tuple[str, str]]]:
-        """Returns why kernels.c does not compile, if so, and the warnings."""
-        result = self.compile(directory, "kernels.c", "candidate", True)
+        """Returns why the kernels do not compile, if so, and the warnings."""
+        result = self.compile(directory, self.dialect.file, "candidate", True)
+        if not result.returncode and self.report_changes_code(directory):
+            return Finding("report-changes-code", "", None, "the objects differ"), set()
         if not result.returncode:
             return None, warnings(result.stderr)
-        ours = not self.compile(directory, "kernels.c", "baseline", False).returncode
+        ours = not self.compile(directory, self.dialect.file, "baseline", False).returncode
         kind = "compile-error" if ours else "gcc-crash"
         if not ours and not re.search("internal compiler error|-fcompare-debug", result.stderr):
             kind = "invalid-kernel"
@@ -138,16 +154,25 @@ class Judge:
     def read_report(self, directory: Path, verdict: Verdict) -> None:
         report = json.loads((directory / "report.json").read_text(encoding="utf-8"))
         for function in report["functions"]:
-            name = function["name"].partition(".")[0]
+            name = "".join(re.findall(r"k\d+", function["name"])[:1])
             verdict.applied.setdefault(name, set()).update(
                 t for loop in function["loops"] for t in loop["applied"])
             if function["stats"]["plans_rejected"]:
                 verdict.findings.append(Finding("plan-rejected", name, None, "by the validator"))
 
+    def build_reference(self, directory: Path) -> None:
+        command = [self.compiler, *COMMON_FLAGS, *REFERENCE_FLAGS, "-c"]
+        if "-fno-math-errno" in self.flags or "-ffast-math" in self.dialect.optimizations:
+            command.append("-fno-math-errno")
+        if self.dialect.reference:
+            require([*command, *self.dialect.flags, *self.dialect.reference, self.dialect.file,
+                     "-o", "reference.o"], directory)
+        require([*command, *C_ERRORS, *(() if self.dialect.reference else self.dialect.flags),
+                 "harness.c"], directory)
+
     def judge(self, directory: Path, warned: set[tuple[str, str]]) -> Verdict:
         """Runs what build_candidate built."""
-        require([self.compiler, *COMMON_FLAGS, *REFERENCE_FLAGS,
-                 *(f for f in self.flags if f == "-fno-math-errno"), "-c", "harness.c"], directory)
+        self.build_reference(directory)
         candidate = self.run(directory, "candidate")
         verdict = Verdict(counts=candidate.counts)
         if self.plugin:
@@ -159,13 +184,14 @@ class Judge:
 
     def arbitrate(self, directory: Path, suspects: set[str], candidate: Run,
                   warned: set[tuple[str, str]], verdict: Verdict) -> None:
-        text = (directory / "kernels.c").read_text(encoding="utf-8")
+        text = (directory / self.dialect.file).read_text(encoding="utf-8")
         if not self.always_baseline:  # an unused inline function costs nothing to compile
             text = re.sub(r"^void NAME\((\w+)\)",
                           lambda m: m[0] if m[1] in suspects else "static inline " + m[0],
                           text, flags=re.MULTILINE)
-        (directory / "suspects.c").write_text(text, encoding="utf-8")
-        built = self.compile(directory, "suspects.c", "baseline", False)
+        file = f"suspect_{self.dialect.file}"
+        (directory / file).write_text(text, encoding="utf-8")
+        built = self.compile(directory, file, "baseline", False)
         if built.returncode:
             raise Unusable(f"the baseline does not compile in {directory}:\n{built.stderr}")
         verdict.findings += [Finding("new-warning", kernel, None, option)

@@ -33,6 +33,10 @@ typedef enum lo_element {
    kernel adds to each subscript, modulo 2^32.  A kernel has at most one. */
 typedef enum lo_layout { LO_FLAT, LO_VLA, LO_ROWS, LO_GLOBAL, LO_RING } lo_layout;
 
+/* With LO_ORDINARY no NaN or infinity is given or may arise, zeros of both signs are equal, and
+   flags are not compared.  LO_EXACT adds that all numbers are small and nothing is rounded. */
+typedef enum lo_values { LO_ANY, LO_ORDINARY, LO_EXACT } lo_values;
+
 typedef struct lo_array {
   const char *name;
   lo_element element;
@@ -72,6 +76,7 @@ typedef struct lo_kernel {
   int bound_may_alias;              /* BOUND may point into an array, or to errno */
   int searches;                     /* it leaves a loop on a test of an element */
   int endless;                      /* a loop has no bound, and stops at a zero */
+  lo_values values;
   int array_count;
   lo_array arrays[LO_MAX_ARRAYS];
 } lo_kernel;
@@ -87,5 +92,7 @@ long lo_natural(long value); /* VALUE, which is required not to be negative */
 
 /* For kernels: a call that the compiler knows nothing about. */
 void lo_note(long value);
+/* Another, which calls the kernel again, down to some depth. */
+void lo_recur(void);
 
 #endif

@@ -60,6 +60,7 @@ class Style:
                                 and self.chance(6 if self.real and not sets_errno else 30))
         self.cursors = self.choose_cursors()
         self.in_struct = self.chance(10)
+        self.values = "ANY"  # an lo_values
 
     def chance(self, percent: int) -> bool:
         return self.random.randrange(100) < percent

@@ -16,15 +16,19 @@ CC = os.environ.get("CC", "gcc")
 STAND_IN = """#!/bin/sh
 for argument; do
   shift
-  case $argument in -fplugin*) loaded=yes ;; *) set -- "$@" "$argument" ;; esac
+  case $argument in
+    *-json=*) reports=yes ;;
+    -fplugin*) loaded=yes ;;
+    *) set -- "$@" "$argument" ;;
+  esac
 done
 [ -n "$loaded" ] || exec {cc} "$@"
 echo '{{"functions": []}}' > report.json
-cp kernels.c intact.c
+mkdir -p intact && cp kernels.* intact
 {fault}
 {cc} "$@"
 status=$?
-mv intact.c kernels.c
+mv intact/* .
 exit $status
 """
 
@@ -41,12 +45,13 @@ class Fuzz(unittest.TestCase):
              *arguments],
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
 
-    def assert_caught(self, kind, fault, kernels=20, flags="-O1", shapes="nests/"):
+    def assert_caught(self, kind, fault, kernels=20, flags="-O1", shapes="nests/",
+                      dialect="c"):
         compiler = self.directory / "cc"
         compiler.write_text(STAND_IN.format(cc=CC, fault=fault))
         compiler.chmod(0o755)
         result = self.hunt(f"--kernels={kernels}", f"--flags={flags}", f"--shapes={shapes}",
-                           "--stop-early", cc=compiler)
+                           f"--dialect={dialect}", "--stop-early", cc=compiler)
         self.assertEqual(result.returncode, 1, result.stdout)
         found = re.search(f"^{kind}: (k\\d+) .*\n  (sh .*)", result.stdout, re.MULTILINE)
         self.assertTrue(found, result.stdout)
@@ -56,11 +61,42 @@ class Fuzz(unittest.TestCase):
 
     def test_plugin_changes_no_result(self):
         result = self.hunt("--plugin", os.environ["LOOPOPT_PLUGIN"], "--kernels=120", "--batch=20",
-                           "--drop=+count-versions")
+                           "--drop=+count-versions", "--dialect=c")
         self.assertEqual(result.returncode, 0, result.stdout)
         self.assertRegex(result.stdout, r"120 kernels ran on \d{4} inputs")
         self.assertRegex(result.stdout, r"transformed: [1-9]\d+ ")
         self.assertRegex(result.stdout, r"widen +[1-9]\d+\n")
+
+    def test_each_dialect_is_transformed_and_right(self):
+        for dialect in ("c++", "fortran", "openmp", "fast-math"):
+            with self.subTest(dialect):
+                if dialect == "fortran" and subprocess.run(
+                        [CC, "-fsyntax-only", "-xf95", os.devnull], capture_output=True,
+                        check=False).returncode:
+                    self.skipTest("needs GCC's Fortran compiler")
+                result = self.hunt("--plugin", os.environ["LOOPOPT_PLUGIN"], "--kernels=16",
+                                   f"--dialect={dialect}")
+                self.assertEqual(result.returncode, 0, result.stdout)
+                self.assertRegex(result.stdout, r"16 kernels ran on [23]\d\d inputs")
+                self.assertRegex(result.stdout, rf"  {re.escape(dialect)} ([4-9]|1\d) of 16\n")
+
+    def test_hunt_that_transforms_nothing_fails(self):
+        result = self.hunt("--plugin", os.environ["LOOPOPT_PLUGIN"], "--kernels=2", "--flags=-O1")
+        self.assertEqual(result.returncode, 2, result.stdout)
+        self.assertIn("no kernel was transformed", result.stdout)
+
+    def test_each_dialect_catches_a_wrong_result(self):
+        for dialect in ("c++", "openmp", "fast-math"):
+            with self.subTest(dialect):
+                self.assert_caught("wrong-result", "sed -i 's/] += /] -= /' kernels.c*",
+                                   kernels=3, shapes="scaled-rows", dialect=dialect)
+
+    def test_large_frame_in_recursion_is_a_trap(self):
+        self.assert_caught("trap", "sed -i 's/lo_recur();/volatile char frame[40000]; "
+                           "for (int z = 40000; z--;) frame[z] = 0; &/' kernels.c", kernels=16)
+
+    def test_code_that_depends_on_the_report(self):
+        self.assert_caught("report-changes-code", '[ -n "$reports" ] || set -- "$@" -O0', kernels=1)
 
     def test_false_restrict_is_a_wrong_result(self):
         self.assert_caught("wrong-result", r"sed -i '/^void/s/ \*\([a-z]\),/ *restrict \1,/g' "

@@ -24,7 +24,8 @@ typedef enum flavour {
   ANY_BITS, /* of an integer narrower than int */
   LIMITS,   /* likewise: both limits, signed and unsigned, and their neighbours */
   ONE_LIMIT,
-  CALM /* between 2 and 50, and a function of the subscript */
+  SIGNS, /* mostly 0, so that recurrences grow slowly */
+  CALM   /* between 2 and 50, and a function of the subscript */
 } flavour;
 
 enum { STOP = 99, RARITY = 1000 };
@@ -52,6 +53,8 @@ static double real_value(flavour kind, long position, bool single) {
     return value / 8;
   case WHOLE:
     return (double)(below(7) - 3);
+  case SIGNS:
+    return (double)ONE_OF(0, 0, 0, 0, 1, -1);
   case SPARSE:
     return chance(50) ? 0 : value;
   case POSITIVE:
@@ -151,21 +154,23 @@ void lo_fill_windows(const lo_input *input) {
   long specials = input->special_values ? ONE_OF(3, 40, 40, 300) : 0;
   for (int w = 0; w < input->window_count; w++) {
     flavour kind = chance(input->watched ? 50 : 8) ? (flavour)(POSITIVE + below(3)) : common;
+    if (input->exact)
+      kind = (flavour)ONE_OF(WHOLE, WHOLE, WHOLE, SIGNS, SIGNS);
     fill(&input->windows[w], input->calm ? CALM : kind, specials);
   }
 }
 
-void lo_plant_stop(const lo_window *window, char *cell, bool endless) {
+void lo_plant_stop(const lo_window *window, char *cell, const lo_kernel *kernel) {
   lo_element element = window->array->element;
   long size = (long)lo_element_size(element);
   if (element == LO_INDEX)
     return;
-  long stop = endless ? 0 : ONE_OF(0, 0, STOP, STOP, STOP, -STOP);
+  long stop = kernel->endless ? 0 : ONE_OF(0, 0, STOP, STOP, STOP, -STOP);
   put(cell, element, stop == 0 && chance(50) ? -0.0 : (double)stop, stop);
   for (long count = ONE_OF(0, 1, 1, 2); count; count--) {
     char *near = cell + ONE_OF(1, 1, 2, 3, 7, -1, -2, -5) * size;
     if (near >= window->begin && near < window->begin + window->length)
-      put(near, element, NAN, ONE_OF(0, STOP));
+      put(near, element, kernel->values == LO_ANY ? NAN : STOP, ONE_OF(0, STOP));
   }
 }
 
