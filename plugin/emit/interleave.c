@@ -161,7 +161,8 @@ static void store_group(lo_writer *w, const lo_place *lowest, int step) {
     members[m] = lo_vectors(e, neighbour(w, lowest, m)->value);
   lo_request request = {.place = lowest, .node = lowest->deferred, .address = -1};
   for (int v = 0; v < lo_vector_count(e, vector) * step; v++) {
-    int sources[LO_MAX_INTERLEAVE], from[LO_MAX_VECTOR_LANES], lanes[LO_MAX_VECTOR_LANES];
+    int sources[LO_MAX_INTERLEAVE] = {0};
+    int from[LO_MAX_VECTOR_LANES] = {0}, lanes[LO_MAX_VECTOR_LANES] = {0};
     for (int m = 0; m < step; m++)
       sources[m] = members[m][v / step];
     for (int i = 0; i < vector->lanes; i++) {

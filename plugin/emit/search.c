@@ -108,7 +108,7 @@ int lo_emit_search(lo_emitter *e, const lo_search *search, int count) {
   scan(&s, lo_binary(e, LO_OP_MIN, lead, count), 1, &one, 1);
   int reached = lo_binary(e, LO_OP_EQ, lo_value_of(e, &e->outside, s.next), lead);
   lo_scope_mark scope = lo_open_if(e, lo_binary(e, LO_OP_AND, aligned, reached));
-  scan(&s, count, search->lanes, ends, search->stream_count);
+  scan(&s, count, search->lanes, ends, search->stream_count > 1 ? 2 : 1);
   lo_close_if(e, scope);
   return lo_value_of(e, &e->outside, s.next);
 }

@@ -370,6 +370,7 @@ tree translator::execute(const lo_instruction &instruction) {
   case LO_OP_NONE:
     break;
   case LO_OP_CONSTANT: {
+    gcc_assert(type);
     tree element = VECTOR_TYPE_P(type) ? TREE_TYPE(type) : type;
     tree value = SCALAR_FLOAT_TYPE_P(element)
                      ? build_real_from_int_cst(element, ssize_int(instruction.constant))

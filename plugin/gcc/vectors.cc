@@ -207,6 +207,7 @@ tree vector_operation(const builder &b, const lo_code &code, const lo_instructio
     args[i] = registers[instruction.args[i]];
     args[i] = own->lanes && !takes_any_sign ? b.viewed(tree_type(own), args[i]) : args[i];
   }
+  gcc_assert(args[0] || instruction.op == LO_OP_BUILD);
   switch (instruction.op) {
   case LO_OP_SPLAT:
   case LO_OP_BUILD: {

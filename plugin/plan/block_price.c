@@ -125,7 +125,7 @@ static void count_load(census *c, const lo_node *load, lo_loop_set moves, demand
   bool in_lanes = moves_in(moves, c->block->column_loop);
   d->scalar_loads += LO_LOAD_CYCLES;
   d->loads += LO_LOAD_CYCLES * (in_lanes ? vectors_for(c, load) : 1);
-  if (!in_lanes)
+  if (!in_lanes || !load->access)
     return;
   c->unfit |= !is_consecutive(c, load, kernel->loop);
   if (!walks_far(c, load))

@@ -1,6 +1,7 @@
 # Benchmarks; docs/benchmarks.md describes the variables.
 .PHONY: bench demo
 PACKAGES_bench := gcc-12-source binutils libopenblas-dev
+PACKAGES_lint += libopenblas-dev
 
 BENCH = $(PYTHON) -m testsuite.bench --cc '$(CC)' --plugin $(PLUGIN) --build $(BUILD)/bench
 bench_option = $(if $(strip $(2)),--$(1) $(foreach word,$(2),'$(word)'))

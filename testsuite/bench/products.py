@@ -46,7 +46,7 @@ def _print_level(field: list[Contender], level: str, lengths: list[int], directo
     kernels = _race(built[0], 1, settings)[0]
     print(f"\nproducts, {' '.join(flags)}: GFLOP/s, and share of OpenBLAS ({kernels}, one thread)")
     names = ["OpenBLAS", *(contender.name for contender in field[1:])]
-    print((f"{'':6}" + "".join(f"{real:>14}{'':{14 * len(names) - 14}}" for real in TYPES)).rstrip())
+    print(f"{'':12}" + "".join(f"{real:{14 * len(names)}}" for real in TYPES).rstrip())
     print(f"{'n':>6}" + "".join(f"{name:>14}" for name in names) * len(TYPES))
     for length in lengths:
         cells = []

@@ -11,6 +11,10 @@
 #include <string.h>
 #include <time.h>
 
+#ifndef REAL
+#define REAL double
+#endif
+
 enum { MOST_CONTENDERS = 8, LEAST_ROUNDS = 5, TERMS_PER_SAMPLE = 2000000 };
 #define SECONDS_EACH 0.15
 
