@@ -69,9 +69,11 @@ NEST(illegal_rows_feed_each_other) {
 NEST(illegal_store_may_not_happen) {
   for (int i = 0; i < n; i++) /* { dg-loop applied !register-block } */
     for (int j = 0; j < m; j++)
-      for (int k = 0; k < n; k++)
-        if (b[k * p + j] > 0)
-          c[i * p + j] += a[i * p + k];
+      for (int k = 0; k < n; k++) {
+        T way = a[i * p + k] + b[k * p + j];
+        if (way < c[i * p + j])
+          c[i * p + j] = way;
+      }
 }
 
 NEST(rows_are_read_once) {
