@@ -93,11 +93,12 @@ static void walk(const variable *x, const lo_step *step, lo_loop_set unsettled) 
   lo_restore(v, saved);
 }
 
-/* A kernel's loop moves through a buffer without wrapping round. */
+/* A kernel's loop moves through a buffer without wrapping round.  A register block has a check of
+   its own, since its temporaries use no buffer. */
 static bool stays_in_buffer(const variable *x, const lo_route *route) {
   int loop = route->step->part.kernel->loop;
   if (loop < 0 || !(route->step->statements & x->users) || !(x->private_in & LO_LOOP_BIT(loop)) ||
-      !x->sizes[loop])
+      !x->sizes[loop] || route->step->part.kernel->block)
     return true;
   LO_EACH (b, route->blocked) {
     lo_blocking blocking = x->v->schedule->blockings[b];

@@ -35,6 +35,20 @@ NEST(factorization) {
   }
 }
 
+/* The terms that the rows do not share may go through buffers, while the others need none. */
+NEST(either_term) {
+  T extra = (T)(m - 8);
+  for (int i = 0; i < n; i++) {
+    c[i] = b[i];
+    for (int j = 0; j < i; j++)
+      if (extra > 0)
+        c[i] -= a[i * p + j] * c[j];
+      else
+        c[i] -= a[i * p + j] * c[j] + extra;
+    c[i] /= 4;
+  }
+}
+
 NEST(illegal_first_term_is_the_last_result) {
   for (int i = 0; i < n; i++) { /* { dg-loop applied !register-block } */
     for (int j = 0; j < i; j++)
