@@ -125,9 +125,8 @@ static const char *operation_text(lo_arena *arena, lo_site site) {
 
 static void explain_condition(lo_arena *arena, lo_site site, const char *name, lo_cause *cause) {
   bool stores = site.node->op == LO_OP_STORE;
-  cause->wording =
-      lo_format(arena, "%s is %s only under a condition, which in vectors takes a masked %s", name,
-                stores ? "written" : "read", stores ? "store" : "load");
+  cause->wording = lo_format(arena, "%s is %s only under a condition, which takes a masked %s",
+                             name, stores ? "written" : "read", stores ? "store" : "load");
   /* A condition on anything but data is a matter of bounds, or does not change. */
   if (origins_of(site, site.node->when).load)
     cause->remedy = lo_format(arena,

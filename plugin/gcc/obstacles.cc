@@ -182,7 +182,7 @@ bool is_in_head(class loop *loop, const gimple *statement) {
 }
 
 void explain_switch(class loop *loop, gimple *choice, lo_cause &cause) {
-  if (!lang_GNU_Fortran() && line_lacks(cause.position, "switch")) {
+  if (!cause.position.file || (!lang_GNU_Fortran() && line_lacks(cause.position, "switch"))) {
     cause.reason = LO_REASON_BRANCHES;
     cause.wording = "a chain of tests on one value chooses what the loop does";
     cause.remedy = nullptr;

@@ -57,6 +57,14 @@ void quote_reference(lo_arena *arena, lo_reference_report &reference) {
     reference.text = quote_with(lo_quote_reference, arena, reference.position, 0, 0);
 }
 
+// In `v[i] *= v[i - 2]` on a class, GCC gives both loads the place of the assignment.  But `v[i]`
+// is not the same element in two iterations.
+bool is_misquoted(const lo_loop_report &loop, const lo_dependence_report &d) {
+  return d.proved && d.carrier == loop.depth && loop.index && d.from.text && d.to.text &&
+         strcmp(d.from.text, d.to.text) == 0 &&
+         strstr(d.to.text, (std::string("[") + loop.index + "]").c_str());
+}
+
 // Statements that GCC merged are quoted one after the other.
 void quote_statement(lo_arena *arena, lo_statement_report &statement) {
   for (int i = 0; i < statement.position_count; i++) {
@@ -175,6 +183,8 @@ void quote_source(lo_arena *arena, lo_loop_report *loop) {
       continue;
     quote_reference(arena, loop->dependences[i].from);
     quote_reference(arena, loop->dependences[i].to);
+    if (is_misquoted(*loop, loop->dependences[i]))
+      loop->dependences[i].to.text = nullptr;
   }
 }
 

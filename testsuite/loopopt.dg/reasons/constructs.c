@@ -2,7 +2,6 @@
 /* { dg-require x86 } */
 /* { dg-options "-O3 +no-restructure +report" } */
 #include <complex.h>
-#include <math.h>
 
 int x[1024], y[1024], z[1024];
 void use(int *);
@@ -37,7 +36,7 @@ void even_inside(int n, int step, int *restrict p) {
 float rounded(int n, const float *v) {
   float sum = 0;
   for (int i = 0; i < n; i++) /* { dg-note {'sum' is rounded to a narrower type.*\[ordered-reduction\]} } */
-    sum += pow(v[i], 2);
+    sum += v[i] * 0.1;
   return sum;
 }
 
@@ -125,3 +124,20 @@ int divisor(int a, int b) {
 }
 /* { dg-scan-not compiler {stack_save|__muldc3|ivdep} } */
 /* { dg-scan compiler {recursive call} 1 } */
+
+/* GCC makes a switch of these tests. */
+void chain(int n, int *restrict p) {
+  for (int i = 0; i < n; i++) /* { dg-loop reason !switch } */
+    if (p[i] == 1)
+      x[i] = y[i];
+    else if (p[i] == 2)
+      y[i] = z[i];
+    else if (p[i] == 3)
+      z[i] = x[i];
+    else if (p[i] == 4)
+      x[i] = z[i];
+    else if (p[i] == 5)
+      y[i] = x[i];
+    else if (p[i] == 6)
+      z[i] = y[i];
+}

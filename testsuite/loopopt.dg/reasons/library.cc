@@ -9,7 +9,7 @@ void grow(std::vector<int> &values, int n) {
 
 static inline void smooth(std::vector<float> &values, int n) {
   for (int i = 2; i < n; i++)
-    values[i] *= values[i - 2];
+    values[i] *= values[i - 2]; // { dg-note {S1 reads 'values(\[i - 2\])?', written} }
 }
 
 void caller(std::vector<float> &values, int n) {
