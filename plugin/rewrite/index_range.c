@@ -36,7 +36,9 @@ static bool find_indexing(const lo_nest *nest, const lo_statement *statement, co
   for (int length = 0; length < LONGEST_ADDRESS && base >= 0 && node->type->bits == wide;
        length++) {
     int64_t constant = 0;
-    const lo_node *first = node->args[0] < 0 || node->access ? NULL : &nodes[node->args[0]];
+    if (node->args[0] < 0 || node->access)
+      return false;
+    const lo_node *first = &nodes[node->args[0]];
     if (node->op == LO_OP_ADD && is_constant(&nodes[node->args[1]], &constant)) {
       found->offset += constant * found->scale;
     } else if (node->op == LO_OP_ADD && !based && found->scale == 1 &&

@@ -1,10 +1,11 @@
-/* An array is read from two places that lie a whole loop apart, and either may be the lower. */
+/* An array is used from two places, of which only the sizes say which is the lower. */
 /* { dg-do compare } */
 /* { dg-options "-O2 +no-restructure-heuristics +count-versions" } */
-/* { dg-stats two_windows restructured 1 } */
+/* { dg-stats next_row restructured 1 } */
 #include "../trial.h"
 
-LOOP(two_windows) {
-  for (int i = 0; i < n; i++)
-    a[i] = b[i] + b[i + m + 8];
+NEST(next_row) {
+  for (long i = 0; i < n - 1; i++)
+    for (long j = 0; j < m - 1; j++)
+      a[i * p + j + 1] = a[(i + 1) * p + j] + b[j];
 }
