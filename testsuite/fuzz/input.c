@@ -14,6 +14,7 @@
 
 enum { MAX_WORK = 300000, MAX_BYTES = LO_REGION / 2, GUARD = 1 << 20, SPARE = 64, TRIES = 8 };
 enum { VERY_LONG_EVERY = 12 }; /* inputs of a single loop, to pass the limits of blocks and lanes */
+enum { ALL_LONG_EVERY = 24, ALL_LONG_AT = 15, ALL_LONG_WORK = 5 * MAX_WORK }; /* to fill tiles */
 
 typedef struct range {
   long low, high; /* HIGH is excluded */
@@ -137,11 +138,15 @@ static void choose_sizes(const lo_kernel *kernel, int number, int attempt, long 
   if (number % VERY_LONG_EVERY == VERY_LONG_EVERY - 1 && !attempt &&
       work(kernel, sizes) == (double)sizes[chosen])
     sizes[chosen] = ONE_OF(4096, 4096, 8192, chance(50) ? 65536 : 4096) + below(300);
+  bool all_long = number % ALL_LONG_EVERY == ALL_LONG_AT && !attempt;
+  for (int s = 0; all_long && s < LO_SIZES; s++)
+    sizes[s] = s == chosen ? 7 + below(14) : ONE_OF(65, 129, 257, 257) + below(70);
   choose_settings(sizes);
   for (int s = 0; s < LO_SIZES_AND_SETTINGS; s++)
     if (kernel->fixed[s])
       sizes[s] = kernel->fixed[s];
-  for (int tries = 0; tries < 200 && work(kernel, sizes) > MAX_WORK >> attempt; tries++) {
+  double most_work = all_long ? ALL_LONG_WORK : MAX_WORK >> attempt;
+  for (int tries = 0; tries < 200 && work(kernel, sizes) > most_work; tries++) {
     int s = (int)below(LO_SIZES);
     if (kernel->fixed[s] || (sizes[s] <= 8 && tries < 50))
       continue;
