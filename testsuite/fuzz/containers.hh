@@ -1,5 +1,6 @@
 // What kernels in C++ use.  The containers own nothing, so their elements lie at the driver's guard
 // pages and overlap as it chooses.  Only `checked` holds a subscript against its length.
+#define _GLIBCXX_NO_ASSERTIONS
 #include <algorithm>
 #include <complex>
 #include <span>

@@ -55,7 +55,7 @@ class FortranFunction(Function):
     traits = frozenset({"signed"})
 
     def __init__(self, name: str, style: Style) -> None:
-        if style.used & {"w", "far"}:
+        if style.used & {"w", "far", tree.LOCAL}:
             raise Inexpressible
         style.in_struct = style.bound_in_memory = style.endless = style.ivdep = False
         style.cursors, style.values = {}, "ORDINARY"
@@ -239,8 +239,6 @@ class FortranFunction(Function):
                 return ["exit" if isinstance(node, ast.Break) else "cycle"]
             case ast.Expr(ast.Call(ast.Name("note"), [value])):
                 return [f"call lo_note(int({self.text(value)}, 8))"]
-            case ast.Expr():
-                raise Inexpressible
         return [self.assignment(node)]
 
     def dummies(self, in_entry: bool) -> list[str]:

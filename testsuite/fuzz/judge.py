@@ -131,8 +131,10 @@ class Judge:
         return run
 
     def report_changes_code(self, directory: Path) -> bool:
-        """Tried only where the heuristics decide and nothing is counted, to save time."""
-        if not self.plugin or {"+count-versions", "+no-restructure-heuristics"} & {*self.flags}:
+        """Tried only where the heuristics decide and nothing is counted, to save time.  Debug
+        information would record the options."""
+        if not self.plugin or {"+count-versions", "+no-restructure-heuristics", "-g"} & {
+                *self.flags}:
             return False
         failed = self.compile(directory, self.dialect.file, "silent", True, False).returncode
         return bool(failed) or not filecmp.cmp(directory / "silent.o", directory / "candidate.o",
