@@ -1,6 +1,7 @@
 // What the target can do in vectors, as GCC says.  A loop's tail uses narrower vectors than its
 // body, so something counts only if it is there at every width from 16 bytes up.
 #include "compat.h"
+#include "emit-rtl.h"
 #include "nests.h"
 
 namespace loopopt {
@@ -74,12 +75,21 @@ bool converts_words_and_doubles(const lo_target &target, tree_code code) {
   return has_all(target.mixed_vector_bytes, double_type_node, {VEC_PACK_FIX_TRUNC_EXPR});
 }
 
+// Where GCC has to search for instructions, it makes one that it keeps.  That takes a number from
+// the current function, and those numbers size the hash tables that order its registers.
 bool has_any_shuffle(tree vector) {
+#ifdef TARGET_AVX512VL
+  if (!TARGET_SSSE3)
+    return false;
+#endif
+  int next_number = crtl->emit.x_cur_insn_uid;
   unsigned lanes = TYPE_VECTOR_SUBPARTS(vector).to_constant();
   vec_perm_builder order(lanes, lanes, 1);
   for (unsigned i = 0; i < lanes; i++)
     order.quick_push((3 * i + 1) % (2 * lanes));
-  return can_permute(TYPE_MODE(vector), vec_perm_indices(order, 2, lanes));
+  bool found = can_permute(TYPE_MODE(vector), vec_perm_indices(order, 2, lanes));
+  crtl->emit.x_cur_insn_uid = next_number;
+  return found;
 }
 
 lo_isa find_isa() {

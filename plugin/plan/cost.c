@@ -238,6 +238,14 @@ double lo_vector_operation_cycles(const lo_tally *t, int s, int n) {
          (t->as_is ? 0 : moving);
 }
 
+/* Whether ROOT stands behind the test that sends a negative argument to the library. */
+static bool has_fallback(const lo_region *region, const lo_value *root) {
+  for (const lo_value *v = region->values; v < region->values + region->value_count; v++)
+    if (v->rare && v->args[0] == root->args[0])
+      return true;
+  return false;
+}
+
 /* The source skips what a condition rules out, and a branch that mostly does so is well predicted.
    Our scalar loops do it all. */
 static double weight_of(const lo_tally *t, const lo_node *node) {
@@ -249,6 +257,8 @@ static double weight_of(const lo_tally *t, const lo_node *node) {
   for (size_t i = 0; i < sizeof node->paths->words / sizeof *node->paths->words; i++)
     share += __builtin_popcountll(node->paths->words[i]);
   share /= 1 << LO_MAX_CONDITIONS;
+  if (node->op == LO_OP_SQRT && has_fallback(t->p->nest->region, node->source))
+    share = fmin(2 * share, 1);
   return share * share;
 }
 

@@ -16,7 +16,7 @@ NEST = """{
 SIGNATURE = "__attribute__((noipa)) void scan(int n, int m, float *a)"
 MAIN = """
 float ones[64 * 64];
-int main(void) {
+__attribute__((optimize("O1"))) int main(void) {
   for (int i = 0; i < 64 * 64; i++)
     ones[i] = 1;
   scan(64, 64, ones);

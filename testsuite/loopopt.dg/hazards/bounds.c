@@ -1,7 +1,7 @@
 /* No load is made where the source makes none: not of a variable that was moved into an array, not
    of the row before the first, and not on the word of a bound that a store has changed. */
 /* { dg-do run } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch" "+no-split-range +no-restructure-heuristics" "+no-expand" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -mno-avx" "+no-split-range +no-restructure-heuristics" "+no-expand" } */
 /* { dg-if !+no-expand dg-stats * restructured >=3 } */
 #include <stdlib.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 /* A lane that has left its inner loop raises nothing while the others go on. */
 /* { dg-do run } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -mno-avx" } */
 #include <fenv.h>
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* That a load gives the same value each time is a guess until the run-time test has passed.  No
    other load is made on the strength of it before then, and nothing rests on it untested. */
 /* { dg-do run } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch" "+no-restructure-heuristics" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -mno-avx" "+no-restructure-heuristics" } */
 /* { dg-stats * restructured >=4 } */
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Allocated memory may take another type once its pointers have been read, so the types do not say
    that a table of rows stays as it is. */
 /* { dg-do run } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch" "+no-restructure-heuristics" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -mno-avx" "+no-restructure-heuristics" } */
 /* { dg-stats sums_of_rows restructured 1 } */
 /* { dg-stats products_in_rows restructured 1 } */
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What was learnt or loaded for one access does not serve another for which it is untrue. */
 /* { dg-do run } */
 /* { dg-additional-options "+no-restructure-heuristics" } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch" "+no-split-range +no-distribute +no-jam +no-interchange" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -mno-avx" "+no-split-range +no-distribute +no-jam +no-interchange" } */
 /* { dg-stats * restructured >=4 } */
 #include <stdlib.h>
 

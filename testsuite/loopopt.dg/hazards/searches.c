@@ -1,6 +1,6 @@
 /* A search reads no page that the source does not, and raises nothing for what lies past its end. */
 /* { dg-do run } */
-/* { dg-option-sets "" "+no-restructure-heuristics" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "+no-restructure-heuristics" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include <fenv.h>
 #include <stdlib.h>
 #include <string.h>

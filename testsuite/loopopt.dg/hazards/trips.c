@@ -1,6 +1,6 @@
 /* A loop that ends on equality ends at the first count at which its index has wrapped to the limit. */
 /* { dg-do run } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-stats * restructured >=1 } */
 #include <stdlib.h>
 

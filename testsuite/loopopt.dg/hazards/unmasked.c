@@ -1,7 +1,7 @@
 /* Conditional accesses where the target has no masks for them.  Nothing beyond the first page may
    be touched unless its condition holds, and there it never does. */
 /* { dg-do compare } */
-/* { dg-option-sets "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" "-O2 -march=x86-64-v2 +no-dispatch +no-restructure-heuristics" "-O2 -march=x86-64-v3 +no-restructure-heuristics" } */
+/* { dg-option-sets "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" "-O2 -march=x86-64-v2 -mno-avx +no-restructure-heuristics" "-O2 -march=x86-64-v3 +no-restructure-heuristics" } */
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>

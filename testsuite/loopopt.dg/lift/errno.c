@@ -1,6 +1,6 @@
 /* A nest may be restructured around calls that can set errno to only one value. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include "../trial.h"
 #include <errno.h>
 #include <math.h>

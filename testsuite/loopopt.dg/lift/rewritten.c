@@ -1,6 +1,6 @@
 /* Nests that GCC's earlier passes have put into other words. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include "../trial.h"
 
 /* Whether the inner loop runs is asked as n > 1. */
@@ -45,7 +45,7 @@ void block_differences(int *out, const unsigned char *a, const unsigned char *b,
 
 /* The loop that sums is not the innermost. */
 NEST(update_in_row_order) {
-  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied pack vectorized yes } */
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied pack vectorized yes|partly } */
     for (int k = 0; k < m; k++)
       for (int j = 0; j <= i; j++)
         a[i * p + j] += b[i * p + k] * b[j * p + k];

@@ -1,6 +1,6 @@
 /* -g changes no code, and the new loops draw no warning about buffers, bounds or first values. */
 /* { dg-additional-options "-g -fcompare-debug -Warray-bounds=2 -Wnull-dereference -Wstrict-overflow=2" } */
-/* { dg-option-sets "" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-stats * restructured 4 } */
 float grid[20][24], sums[24];
 

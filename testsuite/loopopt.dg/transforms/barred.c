@@ -1,6 +1,6 @@
 /* A call behind a test that does not change is no obstacle: the original runs when it is reached. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "+no-unswitch" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "+no-unswitch" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include <math.h>
 
 #include "../trial.h"

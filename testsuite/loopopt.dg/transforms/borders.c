@@ -1,6 +1,6 @@
 /* Conditions and bounds that say several affine things at once. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+count-versions -O2" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+count-versions -O2" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include "../trial.h"
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -1,6 +1,6 @@
 /* The library's careful product is called for the lanes in which the plain one is a NaN. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "+no-inline-math" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "+no-inline-math" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include <complex.h>
 #include <math.h>
 #include <stdio.h>

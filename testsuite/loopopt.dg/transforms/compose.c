@@ -1,6 +1,6 @@
 /* Loops that need two rewrites, one after the other. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-split-nodes" "+no-recompute +no-reroll" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-split-nodes" "+no-recompute +no-reroll" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-split-nodes dg-json {all(.functions[].loops[].applied[]?; . != "split-nodes")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* Work that can run in vectors leaves a loop that cannot, if that pays. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-distribute" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-distribute" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-distribute dg-json {all(.functions[].loops[].applied[]?; . != "distribute")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* The lanes of an outer loop go round an inner one together, until the last has converged. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "+no-diverge" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "+no-diverge" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-diverge dg-json {all(.functions[].loops[].applied[]?; . != "diverge")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A variable gets a cell for each iteration of a strip, so that its users can part. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-expand" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-expand" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-expand dg-json {all(.functions[].loops[].applied[]?; . != "expand")} } */
 #include "../trial.h"
 

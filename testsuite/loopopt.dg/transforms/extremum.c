@@ -1,6 +1,6 @@
 /* A scan in vectors finds the iteration that gives a least or greatest value, and only that runs. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-extremum" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-extremum" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-extremum dg-json {all(.functions[].loops[].applied[]?; . != "extremum")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A short inner loop is joined with its parent. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions"  "+no-flatten" "-O2 -march=x86-64 +no-dispatch" } */
+/* { dg-option-sets "+count-versions"  "+no-flatten" "-O2 -march=x86-64 -mno-avx" } */
 /* { dg-if +no-flatten dg-json {all(.functions[].loops[].applied[]?; . != "flatten")} } */
 #include "../trial.h"
 

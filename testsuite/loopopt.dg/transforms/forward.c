@@ -1,6 +1,6 @@
 /* What one iteration stores and the next loads stays in a variable. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-forward" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-forward" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-forward dg-json {all(.functions[].loops[].applied[]?; . != "forward")} } */
 #include "../trial.h"
 

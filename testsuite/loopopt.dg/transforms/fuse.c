@@ -1,6 +1,6 @@
 /* Statements that distribution parted share a loop again where that costs nothing. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-fuse" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-fuse" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-fuse dg-json {all(.functions[].loops[].applied[]?; . != "fuse")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* What a loop reads through an index array is tested for overlap by the range of the indices. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "+no-version" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "+no-version" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include "../trial.h"
 
 static int forwards[2100], around[2100];

@@ -1,6 +1,6 @@
 /* Formulas give the library's bits and exceptions, in every rounding mode. */
 /* { dg-do compare } */
-/* { dg-options "-O2 -march=x86-64 +no-dispatch" } */
+/* { dg-options "-O2 -march=x86-64 -mno-avx" } */
 /* { dg-option-sets "" "-O3 -march=x86-64-v3 -frounding-math +no-restructure-heuristics" "-frounding-math +no-restructure-heuristics" "+no-inline-math" } */
 /* { dg-if +no-inline-math dg-json {all(.functions[].loops[].applied[]?; . != "inline-math")} } */
 #include <fenv.h>

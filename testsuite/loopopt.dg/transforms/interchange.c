@@ -1,6 +1,6 @@
 /* The loop that walks along rows and carries nothing goes innermost. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-interchange" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-interchange" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-interchange dg-json {all(.functions[].loops[].applied[]?; . != "interchange")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* Several iterations of an outer loop run in one inner loop; each sum keeps its order. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-jam" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-jam" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-jam dg-json {all(.functions[].loops[].applied[]?; . != "jam")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* An array of a length that turns out to be constant, declared in the nest. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 +no-dispatch" } */
+/* { dg-option-sets "+count-versions" "-O2 -march=x86-64 -mno-avx" } */
 #include "../trial.h"
 
 NEST(only_its_elements) {

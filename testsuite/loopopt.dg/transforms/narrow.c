@@ -1,6 +1,6 @@
 /* Counts, and sums of small integers, are added up in narrow lanes. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-narrow" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-narrow" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-narrow dg-json {all(.functions[].loops[].applied[]?; . != "narrow")} } */
 #define T signed char
 #include "../trial.h"

@@ -1,6 +1,6 @@
 /* A block of an array that a vector loop would read across its rows is copied first. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-pack" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-pack" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-pack dg-json {all(.functions[].loops[].applied[]?; . != "pack")} } */
 #include "../trial.h"
 

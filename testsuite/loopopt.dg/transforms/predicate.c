@@ -1,6 +1,6 @@
 /* Arithmetic under a condition runs in every lane, on harmless operands where it is false. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-predicate" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-predicate" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-predicate dg-json {all(.functions[].loops[].applied[]?; . != "predicate")} } */
 #include "../trial.h"
 

@@ -1,7 +1,7 @@
 /* An element that an inner loop does not move is copied out of its structure, so that the loop around
    it can be the vector loop. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions"  "+no-pack" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions"  "+no-pack" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-pack dg-json {all(.functions[].loops[].applied[]?; . != "pack")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A value from the iteration before is computed again, if nothing overwrites its inputs. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-recompute" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-recompute" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-recompute dg-json {all(.functions[].loops[].applied[]?; . != "recompute")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A block of sums stays in registers while their loop runs innermost; each keeps its order. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-register-block" "-O2 -march=x86-64 +no-dispatch -DT=double +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-register-block" "-O2 -march=x86-64 -mno-avx -DT=double +no-restructure-heuristics" } */
 /* { dg-if +no-register-block dg-json {all(.functions[].loops[].applied[]?; . != "register-block")} } */
 #include "../trial.h"
 

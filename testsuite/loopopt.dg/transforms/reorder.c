@@ -1,6 +1,6 @@
 /* Statements are put in an order in which their dependences point forwards. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-reorder" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-reorder" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-reorder dg-json {all(.functions[].loops[].applied[]?; . != "reorder")} } */
 #include "../trial.h"
 

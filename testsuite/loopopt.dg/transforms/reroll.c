@@ -1,6 +1,6 @@
 /* A loop that was unrolled by hand is rolled up, if every copy does the same to the next element. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-reroll" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-reroll" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-reroll dg-json {all(.functions[].loops[].applied[]?; . != "reroll")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A sum of integers that is used as it grows is computed for all lanes by shuffles. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-scan" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-scan" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-scan dg-json {all(.functions[].loops[].applied[]?; . != "scan")} } */
 #define T unsigned
 #include "../trial.h"

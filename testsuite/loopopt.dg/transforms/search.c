@@ -1,6 +1,6 @@
 /* A loop that leaves on what it reads is searched ahead in vectors. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "+no-search" "+no-restructure-heuristics" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "+no-search" "+no-restructure-heuristics" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-search dg-json {all(.functions[].loops[].applied[]?; . != "search")} } */
 #include "../trial.h"
 

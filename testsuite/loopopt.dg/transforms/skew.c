@@ -1,6 +1,6 @@
 /* Rows that each wait for their own last element run together, each a little behind the last. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-skew" "+no-widen" "-DT=double +no-forward" "-O2 -march=x86-64 +no-dispatch +no-interchange +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-skew" "+no-widen" "-DT=double +no-forward" "-O2 -march=x86-64 -mno-avx +no-interchange +no-restructure-heuristics" } */
 /* { dg-if +no-skew dg-json {all(.functions[].loops[].applied[]?; . != "skew")} } */
 #include "../trial.h"
 

@@ -1,7 +1,7 @@
 /* Tables of dynamic programming run with a row in each lane.  The strings and each row of a table
    lie against guard pages, and the borders that a conditional load never reads cannot be read. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "-O2 -march=x86-64" "-O2 -march=x86-64 +no-dispatch +no-interchange +no-restructure-heuristics" } */
+/* { dg-option-sets "" "-O2 -march=x86-64" "-O2 -march=x86-64 -mno-avx +no-interchange +no-restructure-heuristics" } */
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>

@@ -1,6 +1,6 @@
 /* A load that closes a cycle is made before the store that would overwrite its place. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-split-nodes" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-split-nodes" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-split-nodes dg-json {all(.functions[].loops[].applied[]?; . != "split-nodes")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* The range of the index is cut where a dependence or a condition changes. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions -fno-split-loops"  "+no-split-range" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions -fno-split-loops"  "+no-split-range" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-split-range dg-json {all(.functions[].loops[].applied[]?; . != "split-range")} } */
 #include "../trial.h"
 

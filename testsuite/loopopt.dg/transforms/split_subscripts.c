@@ -1,6 +1,6 @@
 /* A subscript that is one of several affine ones is taken case by case. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions"  "+no-split-subscripts" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions"  "+no-split-subscripts" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-split-subscripts dg-json {all(.functions[].loops[].applied[]?; . != "split-subscripts")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A loop whose index wraps around, or is divided, runs from one wrap to the next. */
 /* { dg-do compare } */
-/* { dg-option-sets "" "+no-split-wrap" "+no-restructure-heuristics" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "" "+no-split-wrap" "+no-restructure-heuristics" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-split-wrap dg-json {all(.functions[].loops[].applied[]?; . != "split-wrap")} } */
 #define T int
 #include "../trial.h"

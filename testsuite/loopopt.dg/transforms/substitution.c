@@ -1,6 +1,6 @@
 /* In a triangle, several finished results are passed on to the later ones at once. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "-DT=int -fwrapv" "+no-jam" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "-DT=int -fwrapv" "+no-jam" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #include "../trial.h"
 
 #define AT(array, i, j) array[(i)*p + (j)]

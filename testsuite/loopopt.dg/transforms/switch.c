@@ -1,6 +1,6 @@
 /* A switch, and GCC's bit test for a chain of ||, become comparisons. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-widen" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-widen" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 #define T signed char
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* Loops run in blocks where that lets the cache be reused. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-tile" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-tile" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-tile dg-json {all(.functions[].loops[].applied[]?; . != "tile")} } */
 #include "../trial.h"
 

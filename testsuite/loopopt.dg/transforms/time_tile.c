@@ -1,7 +1,7 @@
 /* The steps of a stencil run in tiles, which are tiny when costs are ignored. */
 /* { dg-do compare } */
 /* { dg-additional-options "+no-restructure-heuristics" } */
-/* { dg-option-sets "+count-versions" "+no-time-tile" "-O2 -march=x86-64 +no-dispatch -DT=double" } */
+/* { dg-option-sets "+count-versions" "+no-time-tile" "-O2 -march=x86-64 -mno-avx -DT=double" } */
 /* { dg-if +no-time-tile dg-json {all(.functions[].loops[].applied[]?; . != "time-tile")} } */
 #include "../trial.h"
 

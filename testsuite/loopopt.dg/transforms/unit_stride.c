@@ -1,7 +1,7 @@
 /* A copy of the nest runs where a stride is 1. */
 /* { dg-do compare } */
 /* { dg-options "-O2 -march=x86-64-v3" } */
-/* { dg-option-sets "+count-versions"  "+no-unit-stride" "-march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions"  "+no-unit-stride" "-march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-unit-stride dg-json {all(.functions[].loops[].applied[]?; . != "unit-stride")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A condition that does not change in the nest gets a loop for each outcome. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions -O2"  "+no-unswitch" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions -O2"  "+no-unswitch" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-unswitch dg-json {all(.functions[].loops[].applied[]?; . != "unswitch")} } */
 #include "../trial.h"
 

@@ -1,6 +1,6 @@
 /* A copy of the loop runs where a test shows that what might alias or wrap does not. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-version" "-O2 -march=x86-64 +no-dispatch +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-version" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-version dg-json {all(.functions[].loops[].applied[]?; . != "version")} } */
 #define T int
 #include "../trial.h"

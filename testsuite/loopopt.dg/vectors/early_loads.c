@@ -2,12 +2,12 @@
    iteration.  GCC would make both loads before both stores. */
 /* { dg-do compare } */
 /* { dg-option-sets "" "+no-restructure-heuristics" "+no-restructure-heuristics +no-distribute +no-split-nodes +no-forward" } */
-/* { dg-if +no-* dg-stats * restructured 2 } */
+/* { dg-if +no-restructure-* dg-stats * restructured 2 } */
 #define T unsigned
 #include "../trial.h"
 
 LOOP(pairs) {
-  for (int i = 1; i < n; i++) { /* { dg-if !+no-* dg-loop applied "reorder distribute" vectorized yes } */
+  for (int i = 1; i < n; i++) { /* { dg-if !+no-restructure-* dg-loop applied "reorder distribute" vectorized yes } */
     b[2 * i] = b[2 * i + 2] - a[2 * i - 2] * 3;
     b[2 * i + 1] = b[2 * i + 3] + a[2 * i - 1] * 3;
     a[2 * i] = c[2 * i];

@@ -58,7 +58,7 @@ LOADED_ANYWAY(compared_anyway, k[i] = on[i] && x < 3 ? 5 : y)
 LOADED_ANYWAY(divided_anyway, k[i] = on[i] ? 7 / y : y)
 LOADED_ANYWAY(root_anyway, k[i] = on[i] ? (int)sqrtf(x) : y)
 
-/* { dg-if !+no-* dg-json {[.functions[] | select(.name | test("^(product|quotient|reciprocal|loaded_anyway)$")) | .loops[] | .vectorized == "yes" and .applied != []] | length == 4 and all} } */
+/* { dg-if !+no-restructure-* dg-json {[.functions[] | select(.name | test("^(product|quotient|reciprocal|loaded_anyway)$")) | .loops[] | .vectorized == "yes" and .applied != []] | length == 4 and all} } */
 
 static void (*const kernels[])(float *, const float *, int *, const int *, int) = {
     product, quotient, reciprocal, sum_then_product, constant_then_product, huge_constant,

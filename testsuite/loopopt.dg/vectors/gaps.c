@@ -2,7 +2,7 @@
 /* { dg-do compare } */
 /* { dg-options "-O3 -march=x86-64 +no-dispatch" } */
 /* { dg-option-sets "" "+no-restructure-heuristics" "-march=x86-64-v3 +no-restructure-heuristics" } */
-/* { dg-if +no-* dg-json {[.functions[] | select(.name != "main") | .loops[0].applied | index("widen")] | length == 6 and all} } */
+/* { dg-if +no-restructure-* dg-json {[.functions[] | select(.name != "main") | .loops[0].applied | index("widen")] | length == 6 and all} } */
 #include <stdio.h>
 
 #define NEST(name, T) __attribute__((noipa)) void name(int n, int m, T *restrict o, const T *restrict a, const T *restrict x)

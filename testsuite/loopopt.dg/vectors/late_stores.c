@@ -1,7 +1,7 @@
 /* The first store overwrites the second of the iteration before, which has a neighbour. */
 /* { dg-do compare } */
 /* { dg-option-sets "" "+no-restructure-heuristics" } */
-/* { dg-if +no-* dg-stats triples restructured 1 } */
+/* { dg-if +no-restructure-* dg-stats triples restructured 1 } */
 #define T unsigned
 #include "../trial.h"
 
