@@ -11,14 +11,29 @@ std::set<unsigned> kernels;      // by DECL_UID
 std::set<opt_pass *> optimizers; // the passes on GIMPLE that -O0 would not run
 std::set<std::string> have_run;  // on the current function
 align_flags usual_alignment;
-bool compiling_kernel, warnings_were_off, realigned;
+bool compiling_kernel, warnings_were_off, realigned, keeps_branches;
 
 bool is_among(const char *name, std::initializer_list<const char *> names) {
   return std::any_of(names.begin(), names.end(),
                      [&](const char *other) { return strcmp(name, other) == 0; });
 }
 
+// GCC takes the instruction for lrint to raise no exception, and would run it for inactive lanes.
+bool rounds_to_integer(function *fn) {
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (auto at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (gcall *call = dyn_cast<gcall *>(gsi_stmt(at));
+          call && gimple_call_lhs(call) && gimple_call_num_args(call) &&
+          INTEGRAL_TYPE_P(TREE_TYPE(gimple_call_lhs(call))) &&
+          SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, 0))))
+        return true;
+  return false;
+}
+
 bool is_needed(opt_pass *pass) {
+  if (keeps_branches && is_among(pass->name, {"ce1", "ce2", "ce3"}))
+    return false;
   if (pass->type == RTL_PASS)
     return !is_among(pass->name, {"rtl pre", "hoist", "cprop", "cse_local", "cse2", "dse1", "dse2",
                                   "gcse2", "store_motion"});
@@ -51,6 +66,7 @@ void spare_passes(tree decl) {
 void register_kernel_passes() {
   auto start = [](void *, void *) {
     compiling_kernel = kernels.erase(DECL_UID(current_function_decl));
+    keeps_branches = compiling_kernel && flag_trapping_math && rounds_to_integer(cfun);
     have_run.clear();
     if (compiling_kernel)
       warnings_were_off = std::exchange(warnings_inhibited(), true);
