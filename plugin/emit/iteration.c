@@ -56,7 +56,7 @@ static void write_held(lo_writer *w, const holder *h, int value) {
 /* Masks are kept as wide as the widest values that they select. */
 static int choose_mask_size(const lo_emitter *e, const lo_iteration *iteration) {
   int widest = lo_widest_in_round(iteration);
-  return widest * e->lanes < e->vector_bytes ? e->vector_bytes / e->lanes : widest;
+  return e->lanes && widest * e->lanes < e->vector_bytes ? e->vector_bytes / e->lanes : widest;
 }
 
 static void run_rounds(lo_writer *w, const lo_iteration *iteration, int *registers,
