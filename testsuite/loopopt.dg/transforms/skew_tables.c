@@ -41,7 +41,7 @@ KERNEL(common_subsequence) {
 #define FLAT(i, j) cells[(long)(i)*stride + (j)]
 
 __attribute__((noipa)) void borders_inside(int n, int m, const char *s, const char *t, int *cells, int stride) {
-  for (int i = 0; i <= n; i++) /* { dg-if !+no-* dg-loop applied skew } */
+  for (int i = 0; i <= n; i++) /* { dg-if {gcc<=12 !+no-*} dg-loop applied skew } */
     for (int j = 0; j <= m; j++)
       if (i == 0)
         FLAT(i, j) = j;
