@@ -62,6 +62,7 @@ std::vector<class loop *> nests_by_heat(function *fn) {
   for (class loop *root = loops_for_fn(fn)->tree_root->inner; root; root = root->next)
     ranked[{-heat_of(root), root->num}] = root;
   std::vector<class loop *> nests;
+  nests.reserve(ranked.size());
   for (auto [rank, root] : ranked)
     nests.push_back(root);
   return nests;
