@@ -35,6 +35,9 @@ tree vector_operation(const builder &b, const lo_code &code, const lo_instructio
 // A load, or a store of VALUE if there is one.  REFERENCE is the same access without MASK.
 tree masked_access(const builder &b, tree reference, tree mask, tree value);
 
+// reversal.cc: VECTOR with its lanes in the opposite order, if that takes no shuffle; or null.
+tree reversed_for_free(const builder &b, tree vector);
+
 // masks.cc
 // An unsigned integer with a bit for each lane.
 tree lane_set(const builder &b, tree mask);

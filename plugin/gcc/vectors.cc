@@ -22,8 +22,13 @@ tree from_elements(const builder &b, tree type, const std::vector<tree> &element
 tree shuffle(const builder &b, tree type, tree first, tree second, const int *lanes) {
   tree bits = bits_type(type);
   std::vector<tree> selector;
-  for (unsigned i = 0; i < lanes_of(type); i++)
+  bool reverses = true;
+  for (unsigned i = 0; i < lanes_of(type); i++) {
     selector.push_back(build_int_cst(TREE_TYPE(bits), lanes[i]));
+    reverses &= lanes[i] == int(lanes_of(type) - 1 - i);
+  }
+  if (tree unshuffled = reverses ? reversed_for_free(b, b.viewed(type, first)) : NULL_TREE)
+    return unshuffled;
   // With AVX-512, GCC takes a permutation of eight doubles to stay within their pairs even if the
   // second pair comes from the upper half.  It permutes integers correctly.
   bool eight_doubles = lanes_of(type) == 8 && element_precision(type) == 64;
