@@ -43,11 +43,18 @@ static bool assume_of_parameters(lo_lifter *l, const lo_poly *bound) {
   return true;
 }
 
+/* Whether BOUND is on the same sum of counters as OTHER, and leaves it no more room. */
+static bool is_tighter(const lo_lifter *l, const lo_poly *bound, const lo_poly *other) {
+  const lo_poly *slack = lo_poly_sub(l->arena, other, bound);
+  return slack && !lo_poly_loops(slack) &&
+         lo_domain_decide((lo_domain){0}, l->nest->facts, slack) == LO_YES;
+}
+
 /* POLY with LOOP's counter at a bound that DOMAIN puts on it in terms of outer ones.  One that
    cancels those is the tightest, as in a[i + k] under the condition that i + k < n. */
 static const lo_poly *at_bound(lo_lifter *l, const lo_poly *poly, lo_domain domain, int loop,
                                int sign) {
-  const lo_poly *best = NULL;
+  const lo_poly *best = NULL, *best_bound = NULL;
   for (int i = 0; i < domain.count; i++) {
     const lo_poly *bound = domain.bounds[i];
     if (lo_poly_loops(bound) >> loop != 1 || lo_poly_at(bound, LO_COUNTER(loop)) != -sign)
@@ -55,9 +62,13 @@ static const lo_poly *at_bound(lo_lifter *l, const lo_poly *poly, lo_domain doma
     const lo_poly *count = lo_poly_add(l->arena, lo_poly_scale(l->arena, bound, sign, 0),
                                        lo_poly_symbol(l->arena, LO_COUNTER(loop)));
     const lo_poly *there = lo_poly_substitute(l->arena, poly, LO_COUNTER(loop), count);
-    if (!best || (there && __builtin_popcount(lo_poly_loops(there)) <
-                               __builtin_popcount(lo_poly_loops(best))))
+    if (!best ||
+        (there &&
+         __builtin_popcount(lo_poly_loops(there)) < __builtin_popcount(lo_poly_loops(best))) ||
+        (there && is_tighter(l, bound, best_bound))) {
       best = there;
+      best_bound = bound;
+    }
   }
   return best;
 }
