@@ -145,9 +145,19 @@ static int main_loop(const search *s) {
   return found;
 }
 
+/* Whether KERNEL keeps the order of sums that the compiler may regroup.  Each then takes as long
+   however few there are, while the compiler's short sums overlap each other. */
+static bool races_regrouped_sums(const search *s, const lo_plan *kernel) {
+  int loop = main_loop(s);
+  return (s->vectorized >> loop & 1) && s->original->prices[loop].combining > 0 &&
+         !kernel->reductions && (kernel->block ? kernel->block->vectors > 2 : kernel->loop != loop);
+}
+
 /* Over a short loop the predictor learns even mixed branches, which only fast masks keep up with.
  */
 static int least_to_fill(const search *s, const lo_plan *kernel) {
+  if (races_regrouped_sums(s, kernel))
+    return kernel->block ? kernel->lanes * kernel->block->vectors / 2 + 1 : 2 * kernel->lanes;
   if (kernel->block)
     return kernel->lanes * LO_LEAST_VECTOR_BYTES / kernel->vector_bytes;
   return kernel->masked && lo_has_slow_masks(s->p->nest->region)
