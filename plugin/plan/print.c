@@ -116,4 +116,6 @@ void lo_print_choice(FILE *out, const lo_choice *choice) {
     lo_print_domain(out, (lo_domain){choice->sizes.trips.items, choice->sizes.trips.count});
     fputc('\n', out);
   }
+  if (choice->sizes.least_iterations)
+    fprintf(out, "  gains from %" PRId64 " iterations in all\n", choice->sizes.least_iterations);
 }

@@ -12,6 +12,9 @@
 /* The most that the walks of tables of rows may take, of the original's time. */
 #define TEST_SHARE 0.08
 
+/* In a nest with more iterations than this, the costs that are paid once no longer matter. */
+#define FEW_ITERATIONS 2048
+
 enum { ALL_LENGTHS_UP_TO = 72, SHORT_ROW = 16, LEARNT_BRANCHES = 128, LONG = 1 << 20 };
 
 typedef struct search {
@@ -92,13 +95,22 @@ static double gain_at(const search *s, lo_loop_set at_usual, int length) {
   return lo_gain(&race, s->vectorized);
 }
 
+static int next_length(int length) {
+  return length + (length < ALL_LENGTHS_UP_TO ? 1 : length / 4);
+}
+
+static int longest_of(const search *s, lo_loop_set at_usual) {
+  int most = 1;
+  for (int d = 0; d < s->count; d++)
+    most = !(at_usual >> d & 1) && s->usual[d] > most ? s->usual[d] : most;
+  return most;
+}
+
 /* The least length from which the dimensions that are not AT_USUAL gain.  What is left over by
    vectors and blocks makes the gain rise and fall, so every short length is tried. */
 static int least_length(const search *s, lo_loop_set at_usual) {
-  int most = 1, least = 1;
-  for (int d = 0; d < s->count; d++)
-    most = !(at_usual >> d & 1) && s->usual[d] > most ? s->usual[d] : most;
-  for (int length = 1; length < most; length += length < ALL_LENGTHS_UP_TO ? 1 : length / 4)
+  int least = 1;
+  for (int length = 1; length < longest_of(s, at_usual); length = next_length(length))
     if (gain_at(s, at_usual, length) < LEAST_GAIN_AT_EDGE)
       least = length + 1;
   return least;
@@ -207,23 +219,57 @@ static void mind_streams(const search *s, lo_size_tests *tests, double cycles_pe
   }
 }
 
+/* Of the main loop, in all. */
+static double iterations_at(const search *s, const int *lengths) {
+  const lo_nest *nest = s->p->nest;
+  double count = 1;
+  LO_EACH (loop, lo_nest_around(nest, main_loop(s))) {
+    int d = s->dimensions[loop];
+    if (longest_span(nest, loop))
+      count *= d < 0 ? s->p->trips[loop] : fmax((double)(lengths[d] + s->gaps[loop]), 1);
+  }
+  return count;
+}
+
+/* The least length from which all the dimensions gain together.  A test of the iterations in all
+   stands for it, which in a deep nest would soon turn away long rows for want of many.  So where
+   those are not few, the dimension that helps most must be longer instead. */
+static int least_common_length(search *s) {
+  int least = 1, lengths[LO_MAX_LOOPS];
+  for (int length = 1; length < longest_of(s, 0); length = next_length(length)) {
+    if (gain_at(s, 0, length) >= LEAST_GAIN_AT_EDGE)
+      continue;
+    int best = -1;
+    double best_gain = LEAST_GAIN_AT_EDGE;
+    set_lengths(s, 0, length, lengths);
+    for (int d = 0; iterations_at(s, lengths) > FEW_ITERATIONS && d < s->count; d++) {
+      double gain = gain_at(s, LO_LOOP_BIT(d), length);
+      best = gain >= best_gain ? d : best;
+      best_gain = fmax(gain, best_gain);
+    }
+    if (best < 0)
+      least = length + 1;
+    else
+      s->least[best] = lengths[best] + 1;
+  }
+  return least;
+}
+
 static void count_main_work(const search *s, const int *lengths, lo_size_tests *tests) {
   const lo_nest *nest = s->p->nest;
   int innermost = main_loop(s);
-  double least = 1, usual = 1;
+  double usual = 1;
   LO_EACH (loop, lo_nest_around(nest, innermost)) {
     const lo_poly *extent = lo_poly_scale(nest->arena, longest_span(nest, loop), 1, 1);
-    int d = s->dimensions[loop];
     if (!extent)
       continue;
     *LO_APPEND(nest->arena, tests->extents.items, tests->extents.count) = extent;
-    least *= d < 0 ? s->p->trips[loop] : fmax((double)(lengths[d] + s->gaps[loop]), 1);
     usual *= s->p->trips[loop];
   }
   bool implied = true;
   for (int d = 0; d < s->count; d++)
     implied &= lengths[d] == s->least[d];
-  tests->least_iterations = implied ? 0 : (int64_t)fmin(least, LONG);
+  tests->least_iterations = implied ? 0 : (int64_t)fmin(iterations_at(s, lengths), LONG);
   const lo_race *race = &s->choice->stake.usual;
   double each = lo_gain(race, s->vectorized) * race->new_nest / usual;
   tests->iterations_per_row = (int64_t)fmin(ceil(LO_ROW_CYCLES / TEST_SHARE / each), LONG);
@@ -240,7 +286,7 @@ void lo_find_size_tests(const lo_planner *p, const lo_original *original, lo_loo
   for (int d = 0; s.count > 2 && d < s.count; d++)
     allow_for_skinny(&s, d);
   int lengths[LO_MAX_LOOPS];
-  set_lengths(&s, 0, s.count > 1 ? least_length(&s, 0) : 1, lengths);
+  set_lengths(&s, 0, s.count > 1 ? least_common_length(&s) : 1, lengths);
   choice->stake.least = race_at(&s, lengths);
   lo_size_tests *tests = &choice->sizes;
   for (int d = 0; d < s.count; d++) {

@@ -44,21 +44,24 @@ class Sources:
         self._apt("update")
         self.updated = True
 
-    def tree(self, app: App) -> Path:
+    def configured(self, name: str, package: str, configure: str) -> Path:
         """The configured source. A stamp tells it from one that was left half done."""
-        tree = self.root / app.name
+        tree = self.root / name
         stamp = tree / "configured.stamp"
-        if stamp.exists() and stamp.read_text() == app.configure:
+        if stamp.exists() and stamp.read_text() == configure:
             return tree
-        print(f"Fetching and configuring {app.package}", file=sys.stderr)
+        print(f"Fetching and configuring {package}", file=sys.stderr)
         self._update()
         shutil.rmtree(tree, ignore_errors=True)
         with tempfile.TemporaryDirectory(dir=self.root) as download:
-            self._apt("source", "--only-source", app.package, directory=Path(download))
+            self._apt("source", "--only-source", package, directory=Path(download))
             next(path for path in Path(download).iterdir() if path.is_dir()).rename(tree)
-        run(["env", *self.environment, "sh", "-ec", app.configure], tree)
-        stamp.write_text(app.configure)
+        run(["env", *self.environment, "sh", "-ec", configure], tree)
+        stamp.write_text(configure)
         return tree
+
+    def tree(self, app: App) -> Path:
+        return self.configured(app.name, app.package, app.configure)
 
 
 def version(tree: Path) -> str:

@@ -3,9 +3,15 @@ CORPUS_SETS = $(subst all,extra,$(SETS))
 wants_suite = $(if $(SUITES),$(filter $(1),$(SUITES)),yes)
 wants_set = $(filter extra $(1),$(CORPUS_SETS))
 
+# Libraries with test suites of their own.  They run when named, or when nothing narrows the run.
+LIBRARIES := lapack gsl flac
+CORPUS_LIBRARIES = $(if $(SUITES),$(filter $(LIBRARIES),$(SUITES)),$(if \
+  $(SAMPLE)$(ONLY)$(SETS),,$(LIBRARIES)))
+CORPUS_PROGRAMS = $(filter-out $(LIBRARIES),$(SUITES))
+
 CROSS_CC ?= aarch64-linux-gnu-gcc-12
 CROSS_BUILD := build/cross
-PACKAGES_corpus += gcc-12-source gfortran libstb-dev csmith libcsmith-dev
+PACKAGES_corpus += gcc-12-source gfortran libstb-dev csmith libcsmith-dev dpkg-dev
 PACKAGES_corpus += $(if $(call wants_set,m32),gcc-$(GCC_MAJOR)-multilib)
 PACKAGES_corpus += $(if $(call wants_set,aarch64),gcc-12-aarch64-linux-gnu qemu-user \
                      gcc-12-plugin-dev-aarch64-linux-gnu libc6-dev-arm64-cross)
@@ -23,11 +29,19 @@ ifneq ($(call wants_set,aarch64),)
 	@$(call require_program,qemu-aarch64,qemu-user)
 	@$(MAKE) --no-print-directory CC=$(CROSS_CC) BUILD=$(CROSS_BUILD) $(CROSS_BUILD)/loopopt.so
 endif
+ifneq ($(if $(SUITES),$(CORPUS_PROGRAMS),all),)
 	@$(TEST_ENVIRONMENT) CROSS_CC=$(CROSS_CC) CROSS_PLUGIN="$(CURDIR)/$(CROSS_BUILD)/loopopt.so" \
 	  $(PYTHON) -B testsuite/corpus/corpus.py $(GCC_SOURCE) $(BUILD)/corpus --jobs $(JOBS) \
-	  $(call option,suites,$(SUITES)) $(call option,sets,$(SETS)) $(call option,sample,$(SAMPLE)) \
-	  $(call option,seed,$(SEED)) $(call option,csmith,$(CSMITH)) $(call option,acted,$(ACTED)) \
-	  $(if $(ONLY),--only '$(ONLY)')
+	  $(call option,suites,$(CORPUS_PROGRAMS)) $(call option,sets,$(SETS)) \
+	  $(call option,sample,$(SAMPLE)) $(call option,seed,$(SEED)) $(call option,csmith,$(CSMITH)) \
+	  $(call option,acted,$(ACTED)) $(if $(ONLY),--only '$(ONLY)')
+endif
+ifneq ($(CORPUS_LIBRARIES),)
+	@$(call require_program,dpkg-source,dpkg-dev)
+	@$(if $(filter lapack,$(CORPUS_LIBRARIES)),$(call require_program,$(FC),gfortran))
+	@$(PYTHON) -B -m testsuite.apps.own_tests $(BUILD)/libraries --suites $(CORPUS_LIBRARIES) \
+	  --cc '$(CC)' --cxx '$(CXX)' --fc '$(FC)' --jobs $(JOBS) $(call option,levels,$(LEVELS))
+endif
 
 build/libiberty/config.h: | $(GCC_SOURCE)
 	@echo "  CONF libiberty"
