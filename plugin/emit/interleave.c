@@ -5,9 +5,13 @@
        a[i*n + k] ... a[i*n + k + 7]       a vector from each of eight rows, transposed
 
    No load goes before the first or past the last element that the lanes access, though it may take
-   in unused ones between them.  Stores are made in vectors only if they leave no gap. */
+   in unused ones between them.  Stores are made in vectors only if they leave no gap.
+
+   A vector of two halves is slow to shuffle across them, so each half is shuffled by itself, and
+   whole halves are put in their places on the way from and to memory. */
 #include <stdlib.h>
 
+#include "shuffles.h"
 #include "writer.h"
 
 /* The place that lies ELEMENTS after PLACE in every iteration, or NULL. */
@@ -60,6 +64,21 @@ static int collect(lo_emitter *e, const int *sources, int count, const int *from
   return result;
 }
 
+/* How many of the WIDTH lanes are shuffled among themselves. */
+static int part_of(const lo_emitter *e, int width) {
+  return e->vector_bytes == 2 * LO_LEAST_VECTOR_BYTES ? width / 2 : width;
+}
+
+/* In each PART, every second lane of A and then of B, from lane FIRST on. */
+static int every_other(lo_emitter *e, int a, int b, int part, int first) {
+  int width = e->code.registers[a].type->lanes, lanes[LO_MAX_VECTOR_LANES];
+  for (int i = 0; i < width; i++) {
+    int position = 2 * (i % part) + first;
+    lanes[i] = position / part * width + i / part * part + position % part;
+  }
+  return lo_shuffle(e, a, b, lanes);
+}
+
 /* The vector of lanes from FIRST_LANE on, for a place that moves by STEP elements. */
 static int pick_out(lo_writer *w, const lo_request *request, int64_t step, int first_lane,
                     int width) {
@@ -70,17 +89,28 @@ static int pick_out(lo_writer *w, const lo_request *request, int64_t step, int f
   while (above && !neighbour(w, request->place, above))
     above--;
   int lowest_lane = step > 0 ? first_lane : first_lane + width - 1;
-  int span = reach * (width - 1) + below + above + 1, count = (span + width - 1) / width;
+  int part = step > 0 ? part_of(w->e, width) : width;
+  int span = reach * (part - 1) + below + above + 1, count = (span + part - 1) / part;
   int sources[LO_MAX_INTERLEAVE] = {0}, starts[LO_MAX_INTERLEAVE] = {0};
   for (int s = 0; s < count; s++) {
-    starts[s] = s < count - 1 ? s * width : span - width;
+    starts[s] = s < count - 1 ? s * part : span - part;
     sources[s] = load_vector(w, request, lowest_lane, starts[s] - below);
+    if (part < width)
+      sources[s] = lo_join_halves(
+          w->e, sources[s], 0,
+          load_vector(w, request, lowest_lane, starts[s] - below + (reach - 1) * part), 1);
+  }
+  /* The members of a full group of four words share the first of two rounds. */
+  if (step == 4 && span == 4 * part && request->node->type->size == sizeof(int32_t)) {
+    int low = every_other(w->e, sources[0], sources[1], part, below % 2);
+    return every_other(w->e, low, every_other(w->e, sources[2], sources[3], part, below % 2), part,
+                       below / 2);
   }
   int from[LO_MAX_VECTOR_LANES] = {0}, lanes[LO_MAX_VECTOR_LANES] = {0};
   for (int i = 0; i < width; i++) {
-    int position = below + reach * (step > 0 ? i : width - 1 - i);
-    from[i] = position / width;
-    lanes[i] = position - starts[from[i]];
+    int position = below + reach * (step > 0 ? i % part : width - 1 - i);
+    from[i] = position / part;
+    lanes[i] = i / part * part + position - starts[from[i]];
   }
   return collect(w->e, sources, count, from, lanes);
 }
@@ -153,6 +183,37 @@ bool lo_is_stored_interleaved(const lo_writer *w, const lo_place *place) {
   return group_of(w, place, &step) != NULL;
 }
 
+/* Each part of the result is piece number PIECE of what the same parts of the SOURCES make, when
+   their lanes are taken in turn. */
+static int weave(lo_emitter *e, const int *sources, int count, int piece) {
+  int width = e->code.registers[sources[0]].type->lanes, part = part_of(e, width);
+  int from[LO_MAX_VECTOR_LANES] = {0}, lanes[LO_MAX_VECTOR_LANES] = {0};
+  for (int i = 0; i < width; i++) {
+    from[i] = (piece * part + i % part) % count;
+    lanes[i] = i / part * part + (piece * part + i % part) / count;
+  }
+  return collect(e, sources, count, from, lanes);
+}
+
+/* Four are woven in two rounds of pairs, which the pieces share. */
+static int piece_of(lo_emitter *e, const int *sources, int count, int piece) {
+  if (count != 4)
+    return weave(e, sources, count, piece);
+  int even = weave(e, (const int[]){sources[0], sources[2]}, 2, piece / 2);
+  int odd = weave(e, (const int[]){sources[1], sources[3]}, 2, piece / 2);
+  return weave(e, (const int[]){even, odd}, 2, piece % 2);
+}
+
+/* Vector number V of those that the SOURCES make. */
+static int woven_vector(lo_emitter *e, const int *sources, int count, int v) {
+  int width = e->code.registers[sources[0]].type->lanes;
+  if (part_of(e, width) == width)
+    return piece_of(e, sources, count, v);
+  int low = piece_of(e, sources, count, 2 * v % count);
+  return lo_join_halves(e, low, 2 * v / count, piece_of(e, sources, count, (2 * v + 1) % count),
+                        (2 * v + 1) / count);
+}
+
 static void store_group(lo_writer *w, const lo_place *lowest, int step) {
   lo_emitter *e = w->e;
   const lo_type *vector = lo_vector_type(e, lowest->node->type);
@@ -162,16 +223,11 @@ static void store_group(lo_writer *w, const lo_place *lowest, int step) {
   lo_request request = {.place = lowest, .node = lowest->deferred, .address = -1};
   for (int v = 0; v < lo_vector_count(e, vector) * step; v++) {
     int sources[LO_MAX_INTERLEAVE] = {0};
-    int from[LO_MAX_VECTOR_LANES] = {0}, lanes[LO_MAX_VECTOR_LANES] = {0};
     for (int m = 0; m < step; m++)
       sources[m] = members[m][v / step];
-    for (int i = 0; i < vector->lanes; i++) {
-      from[i] = (v % step * vector->lanes + i) % step;
-      lanes[i] = (v % step * vector->lanes + i) / step;
-    }
     lo_instruction store = lo_access_in_lane(w, &request, LO_OP_STORE, 0);
     store.constant += (int64_t)v * e->vector_bytes;
-    store.args[1] = collect(e, sources, step, from, lanes);
+    store.args[1] = woven_vector(e, sources, step, v % step);
     lo_append(e, w->body, store, NULL);
   }
 }

@@ -12,9 +12,8 @@ static int half_of(const lo_emitter *e, int vector) {
   return LO_LEAST_VECTOR_BYTES / e->code.registers[vector].type->size;
 }
 
-/* Half number FIRST of A, and half number SECOND of B. */
-static int join_halves(lo_emitter *e, int a, int first, int b, int second) {
-  int half = half_of(e, a), lanes[LO_MAX_TRANSPOSED];
+int lo_join_halves(lo_emitter *e, int a, int first, int b, int second) {
+  int half = half_of(e, a), lanes[LO_MAX_VECTOR_LANES];
   for (int i = 0; i < half; i++) {
     lanes[i] = first * half + i;
     lanes[half + i] = (2 + second) * half + i;
@@ -41,7 +40,7 @@ void lo_transpose(lo_emitter *e, int *vectors) {
   }
   memcpy(old, vectors, (size_t)width * sizeof *old);
   for (int i = 0; half < width && i < width; i++)
-    vectors[i] = join_halves(e, old[i % half], i / half, old[half + i % half], i / half);
+    vectors[i] = lo_join_halves(e, old[i % half], i / half, old[half + i % half], i / half);
 }
 
 /* In each half, the last lane of LOW and then all but the last of HIGH. */
@@ -68,7 +67,7 @@ int lo_shift_lanes(lo_emitter *e, int value, int groups, int edge) {
   for (int v = 0; v < each; v++) {
     int vector = own[count - each + v];
     if (half_of(e, vector) < width_of(e, vector))
-      before = join_halves(e, before, v > 0, vector, 0);
+      before = lo_join_halves(e, before, v > 0, vector, 0);
     result[v] = slide(e, before, vector);
     before = vector;
   }

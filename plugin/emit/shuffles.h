@@ -4,6 +4,8 @@
 
 #include "wide.h"
 
+/* Half number FIRST of A, and half number SECOND of B. */
+int lo_join_halves(lo_emitter *e, int a, int first, int b, int second);
 /* Exchange the rows and columns of as many VECTORS as each has lanes. */
 void lo_transpose(lo_emitter *e, int *vectors);
 /* VALUE holds a list that has been dealt out in turn to GROUPS equal parts of its lanes.  The

@@ -73,30 +73,6 @@ static double vectors_of(const lo_tally *t, int size) {
                                : fmax((double)t->kernel->lanes * size / t->kernel->vector_bytes, 1);
 }
 
-/* How many consecutive elements around NODE's the loop's body loads or stores, as NODE does. */
-static int group_size(const lo_tally *t, const lo_node *node) {
-  enum { REACH = 31 };
-  uint64_t members = 0;
-  int64_t gap = 0, size = node->type->size;
-  for (int s = 0; s < t->body->count; s++)
-    for (int n = 0; n < t->body->statements[s].node_count; n++) {
-      const lo_node *other = &t->body->statements[s].nodes[n];
-      if (other->op == node->op && other->type == node->type &&
-          other->access->array == node->access->array &&
-          lo_poly_gap(other->access->offset, node->access->offset, &gap) && gap % size == 0 &&
-          llabs(gap / size) <= REACH)
-        members |= UINT64_C(1) << (gap / size + REACH);
-    }
-  int count = 1;
-  for (int step = -1; step <= 1; step += 2)
-    for (int at = REACH + step; at >= 0 && (members >> at & 1); at += step)
-      count++;
-  for (int j = 0; j < t->kernel->jam_count; j++)
-    if (lo_stride_in(t, node, t->kernel->jams[j].loop) == count * size)
-      count *= t->kernel->jams[j].factor;
-  return count;
-}
-
 static double lane_by_lane(const lo_tally *t, const lo_node *node, bool conditional,
                            bool has_scalars) {
   bool store = node->op == LO_OP_STORE;
@@ -140,15 +116,17 @@ static double vector_access_cycles(lo_tally *t, const lo_node *node, lo_spread s
     return lane_by_lane(t, node, true, false);
   if (step == 1 || (step == -1 && type->shuffles))
     return vectors * (plain + (step < 0 ? t->cycles->shuffle : 0));
-  int group = node->access->reference ? group_size(t, node) : 1,
+  int group = node->access->reference ? lo_group_size(t, node) : 1,
       width = t->kernel->vector_bytes / type->size;
   if (t->as_is && group > 1)
-    return vectors * plain;
+    return vectors *
+           (plain +
+            (lo_is_interleaved(type, step) ? lo_regrouping_cycles(t, node, step, group) : 0));
   if (!store && group >= width && lo_can_transpose(type, width))
     return vectors * (plain + t->cycles->shuffle * log2(width));
   if (lo_is_interleaved(type, step) && (!store || group == step))
     return vectors * (plain * fmax((double)llabs(step) / group, 1) +
-                      t->cycles->any_shuffle * (double)(llabs(step) - 1));
+                      lo_regrouping_cycles(t, node, step, group));
   return lane_by_lane(t, node, false, false);
 }
 
@@ -394,24 +372,6 @@ static bool sums_narrow_integers(const lo_tally *t) {
   return narrow && !t->has_narrow_sum;
 }
 
-/* The compiler computes neighbours that are stored side by side in one vector, even in a scalar
-   loop, at the cost of some shuffles, if their number is a power of two. */
-static double share_after_packing(const lo_tally *t) {
-  const double shuffling = 1.2;
-  int least = t->p->nest->region->target.vector_bytes;
-  for (int s = 0; s < t->body->count; s++) {
-    const lo_node *store = lo_statement_store(&t->body->statements[s]);
-    if (store->op != LO_OP_STORE || !store->access->reference)
-      continue;
-    int group = store->when < 0 ? group_size(t, store) : 1,
-        lanes = t->p->nest->region->target.vector_bytes / store->type->size;
-    group = group & (group - 1) ? 1 : group;
-    least = group < least ? group : least;
-    least = lanes < least ? lanes : least;
-  }
-  return least > 1 && least < t->p->nest->region->target.vector_bytes ? shuffling / least : 1;
-}
-
 /* Several accumulators hide the latency of a reduction.  A tiny loop is held up by its branch, and
    by where it happens to lie.  The copies share the folds of a narrow sum, the tests of a guard,
    and the end of a visit to the true lanes, which is hard to predict. */
@@ -466,8 +426,12 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
     work[kind] = lo_overlapped(t->arithmetic[kind], t->memory[kind] + spills * LO_LOAD_CYCLES);
   }
   lo_price price = t->price;
-  price.work = work[SCALAR] * (t->as_is && kernel->loop >= 0 ? share_after_packing(t) : 1) +
-               LO_COUNTING_CYCLES;
+  double packed = t->as_is && kernel->loop >= 0 ? lo_share_after_packing(t) : 1;
+  price.work = work[SCALAR] * packed + LO_COUNTING_CYCLES;
+  /* Where the compiler allows no remainder, its vectors hold one iteration's group. */
+  if (packed < 1 && t->p->nest->region->target.cheap_cost_model &&
+      !lo_has_constant_trips(t->p, kernel->loop))
+    work[VECTOR] = price.work * kernel->lanes;
   price.vector_work =
       work[VECTOR] *
           (t->as_is && kernel->loop >= 0 && sums_narrow_integers(t) ? NARROW_SUM_SHARE : 1) +

@@ -116,6 +116,16 @@ static int least_length(const search *s, lo_loop_set at_usual) {
   return least;
 }
 
+/* Just past LO_CACHED_LINES, a column leaves the first cache only at unlucky strides.  A plan that
+   loses while it is there waits for a column that takes half of that cache. */
+static int least_alone(const search *s, int d) {
+  const lo_target *target = &s->p->nest->region->target;
+  int least = least_length(s, ~LO_LOOP_BIT(d));
+  if (least == LO_CACHED_LINES + 1 && gain_at(s, ~LO_LOOP_BIT(d), LO_CACHED_LINES) < 1)
+    return (int)fmax(least, fmin(s->usual[d], (double)target->l1_bytes / target->line_bytes / 2));
+  return least;
+}
+
 /* With dimension D twice as long, or as long as the longest of the other short ones.  One that
    fills no vector may gain nothing until it does. */
 static double gain_if_longer(search *s, int longest, int d) {
@@ -281,7 +291,7 @@ void lo_find_size_tests(const lo_planner *p, const lo_original *original, lo_loo
   search s = {.p = p, .original = original, .choice = choice, .vectorized = vectorized};
   find_dimensions(&s);
   for (int d = 0; d < s.count; d++)
-    s.least[d] = least_length(&s, ~LO_LOOP_BIT(d));
+    s.least[d] = least_alone(&s, d);
   fill_a_vector(&s);
   for (int d = 0; s.count > 2 && d < s.count; d++)
     allow_for_skinny(&s, d);

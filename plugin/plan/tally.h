@@ -33,6 +33,16 @@ typedef struct lo_tally {
 /* cost.c: for all the lanes of node N of the body's statement S, which is no access. */
 double lo_vector_operation_cycles(const lo_tally *t, int s, int n);
 
+/* groups.c */
+/* How many consecutive elements around NODE's the loop's body loads or stores, as NODE does. */
+int lo_group_size(const lo_tally *t, const lo_node *node);
+/* The shuffles for one vector of NODE, which moves by STEP elements and is one of GROUP. */
+double lo_regrouping_cycles(const lo_tally *t, const lo_node *node, int64_t step, int group);
+/* The compiler computes neighbours that are stored side by side in one vector, even in a scalar
+   loop, if their number is a power of two.  This is the share of the
+   scalar work that is then left. */
+double lo_share_after_packing(const lo_tally *t);
+
 /* sum_cycles.c.  The compiler widens each term of a narrow sum instead. */
 double lo_narrow_sum_cycles(const lo_tally *t, const lo_narrow_sum *sum, const lo_type *total);
 double lo_running_sum_cycles(const lo_tally *t, const lo_type *type);

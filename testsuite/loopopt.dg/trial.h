@@ -97,6 +97,7 @@ DRIVER void try_sizes(const struct kernel *kernel) {
       run_once(kernel, sides[i], sides[j], sides[i > j ? i : j] + 1, 0, 0, 0);
   run_once(kernel, 19, LONG_SIDE, LONG_SIDE + 1, 0, 0, 0);
   run_once(kernel, 259, 19, 260, 0, 0, 0);
+  run_once(kernel, 97, 99, 100, 0, 0, 0);
 }
 
 DRIVER void try_overlaps(const struct kernel *kernel) {

@@ -4,7 +4,7 @@
 /* { dg-options "-O2 +no-restructure-heuristics +count-versions +no-forward" } */
 /* { dg-require avx2 } */
 /* { dg-option-sets "-msse2 +no-distribute" -msse4.2 -mavx "-mavx2 +no-distribute" } */
-/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length >= 42} } */
+/* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length >= 54} } */
 #include "lanes.h"
 
 #define WALK(name, T, a_step, a_width, b_step, b_width, ...)      \
@@ -15,12 +15,15 @@
     }                                                             \
   }
 #define WORK(x) ((x) / 3 + c[i] / 5)
-#define WALKS(T)                                                                         \
-  WALK(load_reversed, T, 1, 1, 1, 1, a[i] = WORK(b[back]))                               \
-  WALK(store_reversed, T, 1, 1, 1, 1, a[back] = WORK(b[i]))                              \
-  WALK(one_of_two, T, 1, 1, 2, 1, a[i] = WORK(b[2 * i]))                                 \
-  WALK(two_of_three_reversed, T, 1, 1, 3, 2, a[i] = WORK(b[3 * back] - b[3 * back + 1])) \
-  WALK(ends_of_four, T, 1, 1, 4, 4, a[i] = WORK(b[4 * i] - b[4 * i + 3]))                \
+#define WALKS(T)                                                                                                    \
+  WALK(load_reversed, T, 1, 1, 1, 1, a[i] = WORK(b[back]))                                                          \
+  WALK(store_reversed, T, 1, 1, 1, 1, a[back] = WORK(b[i]))                                                         \
+  WALK(one_of_two, T, 1, 1, 2, 1, a[i] = WORK(b[2 * i]))                                                            \
+  WALK(two_of_three_reversed, T, 1, 1, 3, 2, a[i] = WORK(b[3 * back] - b[3 * back + 1]))                            \
+  WALK(ends_of_four, T, 1, 1, 4, 4, a[i] = WORK(b[4 * i] - b[4 * i + 3]))                                           \
+  WALK(three_of_four, T, 1, 1, 4, 3, a[i] = WORK(b[4 * i] - b[4 * i + 1]) + b[4 * i + 2])                           \
+  WALK(all_of_four, T, 1, 1, 4, 4, const T *x = b + 4 * i; a[i] = WORK(x[0] - x[1]) + x[2] / 7 - x[3])              \
+  WALK(store_fours, T, 4, 4, 1, 1, T *x = a + 4 * i; x[2] = WORK(b[i]); x[0] = b[i] / 7; x[1] = c[i] / 9; x[3] = 5) \
   WALK(store_triples, T, 3, 3, 1, 1, a[3 * i + 2] = WORK(b[i]); a[3 * i] = b[i] / 7; a[3 * i + 1] = c[i] / 9)
 
 WALKS(u8)
