@@ -37,6 +37,8 @@ typedef struct lo_price {
   int strip;        /* the most iterations that one run has, or 0 */
   int streams, streamed_bytes; /* rows that are read side by side, and not again; an iteration's
                                   bytes in each */
+  /* The compiler allows no remainder, so any vectors that it makes hold one iteration's stores. */
+  bool by_groups;
 } lo_price;
 
 enum { LO_MAX_BLOCK_ROWS = 8, LO_MAX_BLOCK_VECTORS = 8, LO_MAX_BLOCK_SUMS = 3 };

@@ -63,6 +63,7 @@ typedef struct lo_value {
   int64_t typing;   /* a load or store: equal for those with the same alias set and alignment */
   bool may_trap;    /* or have undefined overflow */
   bool vectorizable;
+  int extra_steps;     /* the instructions that it takes in vectors, beyond one */
   bool sets_errno;     /* a call that must be made even if its value is not needed; in any order */
   bool has_simd_clone; /* a call of which the compiler may use a vector version, which rounds
                           otherwise */

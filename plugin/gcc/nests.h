@@ -91,6 +91,9 @@ bool has_vector_operation(const lo_target &target, tree_code code, tree type, tr
 // The instruction that CALL stands for, or IFN_LAST.
 internal_fn internal_function_of(gcall *call);
 bool has_vector_call(const lo_target &target, gcall *call);
+// Operations whose vector forms we make of shifts, and of a shuffle.
+bool is_rotation(tree_code code);
+bool swaps_bytes(gcall *call);
 // Whether GCC has a function for vectors to call instead.
 bool has_simd_clone(const lo_target &target, gcall *call);
 

@@ -286,13 +286,12 @@ int copier::inline_call(gcall *call) {
   return result;
 }
 
-// Only for floats: with doubles, shuffling the parts apart and together takes more than is saved.
 bool is_complex_fallback(gcall *call) {
   tree callee = gimple_call_fndecl(call), result = gimple_call_lhs(call);
   if (!callee || !fndecl_built_in_p(callee, BUILT_IN_NORMAL) ||
       !IN_RANGE(DECL_FUNCTION_CODE(callee), BUILT_IN_COMPLEX_MUL_MIN, BUILT_IN_COMPLEX_MUL_MAX) ||
       !result || TREE_CODE(result) != SSA_NAME || !is_rare(call) ||
-      TYPE_MODE(TREE_TYPE(result)) != SCmode)
+      (TYPE_MODE(TREE_TYPE(result)) != SCmode && TYPE_MODE(TREE_TYPE(result)) != DCmode))
     return false;
   std::vector<gimple *> users = users_of(result);
   return std::all_of(users.begin(), users.end(), [&](gimple *user) {

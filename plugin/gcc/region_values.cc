@@ -282,7 +282,11 @@ int copier::copy_assignment(gassign *assign) {
   std::vector<int> args;
   for (unsigned i = 1; i < gimple_num_ops(assign); i++)
     args.push_back(expression(gimple_op(assign, i)));
+  // In vectors, the operands of anything but a shift are of one size.
+  if (is_rotation(code) && TREE_CODE(second) == INTEGER_CST)
+    args[1] = constant(fold_convert(type, second));
   int number = add_operation(code, type, args);
+  value_at(number).extra_steps = is_rotation(code) ? 2 : 0;
   bool real = FLOAT_TYPE_P(type) || FLOAT_TYPE_P(TREE_TYPE(first));
   bool only_moves =
       code == COND_EXPR || code == NEGATE_EXPR || code == ABS_EXPR || code == PAREN_EXPR;

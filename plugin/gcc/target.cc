@@ -3,6 +3,7 @@
 #include "compat.h"
 #include "emit-rtl.h"
 #include "nests.h"
+#include "translate.h"
 
 namespace loopopt {
 namespace {
@@ -226,6 +227,11 @@ bool has_vector_operation(const lo_target &target, tree_code code, tree type, tr
     return at_every_width(target, type, [&](tree) {
       return TYPE_PRECISION(type) == 16 || TYPE_PRECISION(type) == 32;
     });
+  if (is_rotation(code))
+    return by_constant && at_every_width(target, type, [](tree vector) {
+             return target_supports_op_p(bits_type(vector), LSHIFT_EXPR, optab_scalar) &&
+                    target_supports_op_p(bits_type(vector), RSHIFT_EXPR, optab_scalar);
+           });
   code = code == POINTER_PLUS_EXPR ? PLUS_EXPR : code == POINTER_DIFF_EXPR ? MINUS_EXPR : code;
   optab_subtype amount = code == LSHIFT_EXPR || code == RSHIFT_EXPR ? optab_scalar : optab_vector;
   return at_every_width(target, type, [&](tree vector) {
@@ -242,8 +248,21 @@ internal_fn internal_function_of(gcall *call) {
              : IFN_LAST;
 }
 
+bool is_rotation(tree_code code) {
+  return code == LROTATE_EXPR || code == RROTATE_EXPR;
+}
+
+bool swaps_bytes(gcall *call) {
+  return gimple_call_builtin_p(call, BUILT_IN_BSWAP16) ||
+         gimple_call_builtin_p(call, BUILT_IN_BSWAP32) ||
+         gimple_call_builtin_p(call, BUILT_IN_BSWAP64);
+}
+
 bool has_vector_call(const lo_target &target, gcall *call) {
   tree type = TREE_TYPE(gimple_call_lhs(call));
+  if (swaps_bytes(call))
+    return TYPE_MODE(TREE_TYPE(gimple_call_arg(call, 0))) == TYPE_MODE(type) &&
+           at_every_width(target, unsigned_char_type_node, has_any_shuffle);
   internal_fn function = gimple_vdef(call) ? IFN_LAST : internal_function_of(call);
   bool uniform = function != IFN_LAST && direct_internal_fn_p(function) &&
                  direct_internal_fn(function).vectorizable &&

@@ -71,7 +71,32 @@ tree compare(const builder &b, tree_code code, tree mask, tree left, tree right)
   return b.computed(code, mask, left, right);
 }
 
+tree with_bytes_swapped(const builder &b, tree type, tree vector) {
+  int bytes = int(int_size_in_bytes(type)), size = bytes / int(lanes_of(type));
+  tree as = build_vector_type(unsigned_char_type_node, bytes);
+  std::vector<int> lanes(bytes);
+  for (int i = 0; i < bytes; i++)
+    lanes[i] = i ^ (size - 1);
+  vector = b.viewed(as, vector);
+  return b.viewed(type, shuffle(b, as, vector, vector, lanes.data()));
+}
+
+// All the lanes of AMOUNTS hold the same constant.
+tree rotated(const builder &b, tree_code code, tree type, tree vector, tree amounts) {
+  tree bits = bits_type(type), amount = uniform_integer_cst_p(amounts);
+  gcc_assert(amount);
+  unsigned width = element_precision(bits), by = TREE_INT_CST_LOW(amount) % width;
+  unsigned left = code == LROTATE_EXPR ? by : (width - by) % width;
+  vector = b.viewed(bits, vector);
+  tree high = b.computed(LSHIFT_EXPR, bits, vector, build_int_cst(integer_type_node, left));
+  tree low = b.computed(RSHIFT_EXPR, bits, vector,
+                        build_int_cst(integer_type_node, (width - left) % width));
+  return b.viewed(type, b.computed(BIT_IOR_EXPR, bits, high, low));
+}
+
 tree call(const builder &b, gcall *scalar, tree type, const tree *args) {
+  if (swaps_bytes(scalar))
+    return with_bytes_swapped(b, type, args[0]);
   auto_vec<tree> list;
   for (unsigned i = 0; i < gimple_call_num_args(scalar); i++)
     list.safe_push(b.viewed(type, args[i]));
@@ -137,6 +162,8 @@ tree arithmetic(const builder &b, const lo_instruction &instruction, tree_code c
   code = code == POINTER_PLUS_EXPR ? PLUS_EXPR : code == POINTER_DIFF_EXPR ? MINUS_EXPR : code;
   if (code == CALL_EXPR)
     return call(b, static_cast<gcall *>(instruction.source->handle), type, args);
+  if (is_rotation(code))
+    return rotated(b, code, type, args[0], args[1]);
   if (code == COND_EXPR)
     return select(b, type, args[0], args[1], args[2]);
   if (code == VIEW_CONVERT_EXPR || CONVERT_EXPR_CODE_P(code))

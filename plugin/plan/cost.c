@@ -143,6 +143,7 @@ static void count_access(lo_tally *t, const lo_node *node, lo_spread spread, dou
         accumulates && (t->as_is || !t->narrow_sum) ? vectors_of(t, node->type->size) : 1;
     t->held[VECTOR] += node->op == LO_OP_LOAD ? copies * vectors : 0;
     t->accumulators += accumulates ? copies * vectors : 0;
+    t->sums += accumulates ? copies : 0;
     t->price.entry += copies;
     return;
   }
@@ -179,6 +180,11 @@ static bool multiplies_words(const lo_node *nodes, const lo_spread *spreads, con
          nodes[x->args[0]].type->size == sizeof(int32_t);
 }
 
+/* The compiler has shortcuts for arithmetic on small integers, and none for this. */
+static bool is_never_narrowed(const lo_tally *t, const lo_node *node) {
+  return node->type->size >= (int)sizeof(int32_t) && t->body->narrowest >= node->type->size;
+}
+
 double lo_vector_operation_cycles(const lo_tally *t, int s, int n) {
   const lo_node *nodes = t->body->statements[s].nodes, *node = &nodes[n];
   const lo_spread *spreads = t->body->spreads[s];
@@ -202,13 +208,15 @@ double lo_vector_operation_cycles(const lo_tally *t, int s, int n) {
   if (node->op == LO_OP_SELECT)
     each = t->cycles->select;
   else if (node->op == LO_OP_MUL && node->type->kind != LO_TYPE_REAL && node->type->vectorizable &&
-           !t->as_is)
+           (!t->as_is || is_never_narrowed(t, node)))
     each = t->cycles->multiply[__builtin_ctz((unsigned)node->type->size) -
                                multiplies_words(nodes, spreads, node)];
-  else if (node->op == LO_OP_DIVIDE && node->type->kind != LO_TYPE_REAL && !t->as_is)
+  else if (node->op == LO_OP_DIVIDE && node->type->kind != LO_TYPE_REAL &&
+           (!t->as_is || is_never_narrowed(t, node)))
     each *= 2;
   else if (node->poly)
     each += t->cycles->shuffle;
+  each *= node->source ? 1 + node->source->extra_steps : 1;
   int size = node->op == LO_OP_TEST                ? (int)sizeof(int32_t)
              : node->type->kind == LO_TYPE_BOOLEAN ? first->size
                                                    : node->type->size;
@@ -334,6 +342,9 @@ static void count_statement(lo_tally *t, int s) {
       continue;
     t->tests += can_be_branched_on(node) ? sqrt(weight_of(t, node)) : 0;
     t->branches += node->when >= 0 && (node->op == LO_OP_STORE || (is_access(node) && !t->as_is));
+    if (!t->as_is && spreads && node->op == LO_OP_STORE && spreads[n] == LO_SPREAD_VECTOR &&
+        spreads[node->args[1]] == LO_SPREAD_LANES && !statement->nodes[node->args[1]].access)
+      t->arithmetic[VECTOR] += lo_copies_of(t, loops[n]) * t->kernel->lanes * t->cycles->insert;
     if (is_access(node))
       count_access(t, node, spreads ? spreads[n] : LO_SPREAD_NONE, weight_of(t, node),
                    node->when < 0 || !spreads || !spreads[node->when]);
@@ -402,8 +413,10 @@ static void price_reductions(const lo_tally *t, lo_price *price) {
     latency = store->type->kind == LO_TYPE_REAL ? fmax(latency, VECTOR_SUM_LATENCY) : latency;
     price->vector_latency = fmax(price->vector_latency, latency * chained);
   }
+  /* The vectors of one sum are added up before its lanes are. */
   if (t->kernel->reductions)
-    price->combining = t->accumulators * (log2(price->lanes) + 1) * (1 + t->cycles->shuffle);
+    price->combining =
+        t->sums * (log2(price->lanes) + 1) * (1 + t->cycles->shuffle) + t->accumulators - t->sums;
   price->unroll = choose_unroll(t, price);
 }
 
@@ -426,12 +439,14 @@ static lo_price price_of(lo_tally *t, const lo_shape *shape) {
     work[kind] = lo_overlapped(t->arithmetic[kind], t->memory[kind] + spills * LO_LOAD_CYCLES);
   }
   lo_price price = t->price;
-  double packed = t->as_is && kernel->loop >= 0 ? lo_share_after_packing(t) : 1;
-  price.work = work[SCALAR] * packed + LO_COUNTING_CYCLES;
-  /* Where the compiler allows no remainder, its vectors hold one iteration's group. */
-  if (packed < 1 && t->p->nest->region->target.cheap_cost_model &&
-      !lo_has_constant_trips(t->p, kernel->loop))
-    work[VECTOR] = price.work * kernel->lanes;
+  bool left_alone = t->as_is && kernel->loop >= 0;
+  price.work =
+      work[SCALAR] * (left_alone ? lo_share_after_packing(t, false) : 1) + LO_COUNTING_CYCLES;
+  price.by_groups = left_alone && t->p->nest->region->target.cheap_cost_model &&
+                    !lo_has_constant_trips(t->p, kernel->loop) &&
+                    lo_share_after_packing(t, true) < 1;
+  if (price.by_groups)
+    work[VECTOR] = work[SCALAR] * lo_share_after_packing(t, true) * kernel->lanes;
   price.vector_work =
       work[VECTOR] *
           (t->as_is && kernel->loop >= 0 && sums_narrow_integers(t) ? NARROW_SUM_SHARE : 1) +

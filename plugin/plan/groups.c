@@ -63,9 +63,17 @@ static int count_operations(const lo_statement *statement) {
   return count;
 }
 
+static bool loads(const lo_statement *statement, const lo_access *access) {
+  for (const lo_node *node = statement->nodes; node < lo_statement_store(statement); node++)
+    if (node->op == LO_OP_LOAD && lo_access_same(node->access, access))
+      return true;
+  return false;
+}
+
 /* Whether the compiler can make the store of FIRST together with those of the later statements to
-   its array: they do as much, and load nothing after it that it might have changed. */
-static bool can_wait(const lo_tally *t, const lo_statement *first) {
+   its array: they do as much, call nothing, and load nothing after it that it might have changed.
+   If the compiler TESTS for overlaps, only a second load of the same place is in its way. */
+static bool can_wait(const lo_tally *t, const lo_statement *first, bool tests) {
   const lo_node *store = lo_statement_store(first);
   for (const lo_statement *later = first + 1; later < t->body->statements + t->body->count;
        later++) {
@@ -74,9 +82,11 @@ static bool can_wait(const lo_tally *t, const lo_statement *first) {
     if (count_operations(later) != count_operations(first))
       return false;
     for (const lo_node *node = later->nodes; node < lo_statement_store(later); node++)
-      if (node->op == LO_OP_LOAD && node->source && store->source && node->source > store->source &&
-          lo_nest_overlap(t->p->nest, store->access->array, node->access->array) ==
-              LO_OVERLAP_TESTED)
+      if (node->op == LO_OP_CALL ||
+          (node->op == LO_OP_LOAD && node->source && store->source &&
+           node->source > store->source && (!tests || loads(first, node->access)) &&
+           lo_nest_overlap(t->p->nest, store->access->array, node->access->array) ==
+               LO_OVERLAP_TESTED))
         return false;
   }
   return true;
@@ -103,7 +113,7 @@ static mixing mixing_of(const lo_tally *t) {
       step = stride / node->type->size;
       member = member_of(t, node, stride);
     }
-    alike &= !(step & (step - 1)) && can_wait(t, statement);
+    alike &= !(step & (step - 1)) && can_wait(t, statement, true);
   }
   return !mixes ? APART : alike ? WITHIN_GROUPS : FREELY;
 }
@@ -121,15 +131,16 @@ double lo_regrouping_cycles(const lo_tally *t, const lo_node *node, int64_t step
   return shuffles * NEAR_SHUFFLE_CYCLES * (load && !words ? 2 : 1) + JOIN_CYCLES;
 }
 
-double lo_share_after_packing(const lo_tally *t) {
+double lo_share_after_packing(const lo_tally *t, bool anyhow) {
   int vector_bytes = t->p->nest->region->target.vector_bytes, least = vector_bytes;
   bool full = true;
   for (int s = 0; s < t->body->count; s++) {
     const lo_node *store = lo_statement_store(&t->body->statements[s]);
     if (store->op != LO_OP_STORE || !store->access->reference)
       continue;
-    int group =
-            store->when < 0 && can_wait(t, &t->body->statements[s]) ? lo_group_size(t, store) : 1,
+    int group = store->when < 0 && (anyhow || can_wait(t, &t->body->statements[s], false))
+                    ? lo_group_size(t, store)
+                    : 1,
         lanes = vector_bytes / store->type->size;
     group = group & (group - 1) ? 1 : group;
     full &= group * store->type->size >= LO_LEAST_VECTOR_BYTES;

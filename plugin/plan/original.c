@@ -67,12 +67,19 @@ static bool fails_its_test(const lo_planner *p, const lo_plan *kernel) {
   return false;
 }
 
+/* The compiler may not know the steps, or think them too dear. */
+static bool takes_several_steps(const lo_node *node) {
+  return node->type->kind == LO_TYPE_INTEGER &&
+         ((node->source && node->source->extra_steps) ||
+          (node->op == LO_OP_MUL && node->type->size > (int)sizeof(int32_t)));
+}
+
 static bool is_plain(const lo_nest *nest, const lo_node *node, lo_spread spread, int loop) {
   int64_t bytes = 0;
   if (node->op == LO_OP_NONE || !spread)
     return true;
   if (spread == LO_SPREAD_LANES || node->when >= 0 || node->op == LO_OP_SELECT ||
-      node->type->kind == LO_TYPE_BOOLEAN)
+      node->type->kind == LO_TYPE_BOOLEAN || takes_several_steps(node))
     return false;
   return !is_in_memory(node) || (lo_has_constant_stride(nest, node->access, loop, &bytes) &&
                                  (!bytes || bytes == node->type->size));
@@ -89,7 +96,8 @@ static void foresee(const lo_planner *p, const lo_plan *kernel, lo_original *ori
   if (target->cheap_cost_model)
     likely &=
         !checks && lo_has_constant_trips(p, loop) && (int64_t)p->trips[loop] % kernel->lanes == 0;
-  bool plain = !shape.stalls;
+  likely |= kernel->price.by_groups;
+  bool plain = !shape.stalls && !kernel->price.by_groups;
   lo_body body = lo_find_body(p, kernel);
   for (int s = 0; likely && s < body.count; s++)
     for (int n = 0; n < body.statements[s].node_count; n++) {

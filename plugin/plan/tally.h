@@ -16,8 +16,8 @@ typedef struct lo_tally {
 
   double arithmetic[2], memory[2]; /* for an iteration of the scalar loop, and of the vector loop */
   double held[2];                  /* registers that are taken throughout */
-  double accumulators;
-  double dividing; /* the part of the scalar arithmetic that the divider does */
+  double sums, accumulators;       /* the latter in vectors */
+  double dividing;                 /* the part of the scalar arithmetic that the divider does */
   int widest_access;
   /* Of the statement that is being counted: the condition that its vector code tests, or -1. */
   int guard;
@@ -40,8 +40,8 @@ int lo_group_size(const lo_tally *t, const lo_node *node);
 double lo_regrouping_cycles(const lo_tally *t, const lo_node *node, int64_t step, int group);
 /* The compiler computes neighbours that are stored side by side in one vector, even in a scalar
    loop, if their number is a power of two.  This is the share of the
-   scalar work that is then left. */
-double lo_share_after_packing(const lo_tally *t);
+   scalar work that is then left.  With ANYHOW, nothing is taken to stand in its way. */
+double lo_share_after_packing(const lo_tally *t, bool anyhow);
 
 /* sum_cycles.c.  The compiler widens each term of a narrow sum instead. */
 double lo_narrow_sum_cycles(const lo_tally *t, const lo_narrow_sum *sum, const lo_type *total);

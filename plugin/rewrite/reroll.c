@@ -161,21 +161,13 @@ static lo_nest *roll(const lo_nest *nest, int first, int count, int factor) {
   return bounds->lower && bounds->upper ? rolled : NULL;
 }
 
-/* Otherwise the compiler can vectorize the copies side by side. */
-static bool copies_depend(const lo_rewrite_input *in, int loop) {
-  for (int i = 0; i < in->graph.count; i++)
-    if (in->graph.items[i].carrier == loop && in->graph.items[i].from != in->graph.items[i].to)
-      return true;
-  return in->ignore_cost;
-}
-
 lo_nest *lo_reroll_loops(const lo_rewrite_input *in) {
   const lo_nest *nest = in->nest;
   lo_nest *result = NULL;
   for (int loop = 0; loop < nest->loop_count; loop++) {
     const lo_nest *now = result ? result : nest;
     lo_statement_set statements = lo_statements_in(now, loop);
-    if (!lo_is_innermost(nest, loop) || !copies_depend(in, loop))
+    if (!lo_is_innermost(nest, loop))
       continue;
     int count = __builtin_popcountll(statements);
     lo_nest *rolled = NULL;

@@ -65,7 +65,7 @@ void variable_length(int n) {
   }
 }
 
-void product(int n, double complex *p, double complex factor) {
+void product(int n, long double complex *p, long double complex factor) {
   for (int i = 0; i < n; i++) /* { dg-note {product of complex numbers} } */
     p[i] *= factor;
 }

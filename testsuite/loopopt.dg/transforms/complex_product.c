@@ -13,9 +13,8 @@ __attribute__((noipa)) void scale(int n, float complex *z, float complex factor)
     z[i] *= factor;
 }
 
-/* A vector holds too few of these. */
 __attribute__((noipa)) void multiply(int n, double complex *z, const double complex *w) {
-  for (int i = 0; i < n; i++) /* { dg-loop applied "" reason call } */
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied inline-math vectorized yes } */
     z[i] *= w[i];
 }
 

@@ -53,8 +53,8 @@ LOOP(illegal_gap_between_iterations) {
   }
 }
 
-LOOP(gcc_can_do_it) {
-  for (int i = 0; i < n - 3; i += 4) { /* { dg-if !+no-* dg-loop applied !reroll vectorized yes } */
+LOOP(independent_copies) {
+  for (int i = 0; i < n - 3; i += 4) { /* { dg-if !+no-* dg-loop vectorized yes } */
     a[i] += 3 * b[i];
     a[i + 1] += 3 * b[i + 1];
     a[i + 2] += 3 * b[i + 2];
