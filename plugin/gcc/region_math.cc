@@ -71,6 +71,15 @@ bool is_narrowed(gcall *call, int bits) {
          });
 }
 
+// Where there are fused multiply-adds, GCC may use them for a product of doubles even if told not
+// to.  Our results would then be right, but not the same.
+bool has_plain_product(tree complex) {
+  return TYPE_MODE(complex) == SCmode ||
+         (TYPE_MODE(complex) == DCmode &&
+          (flag_fp_contract_mode == FP_CONTRACT_FAST ||
+           !direct_internal_fn_supported_p(IFN_FMA, double_type_node, OPTIMIZE_FOR_SPEED)));
+}
+
 bool takes_part(gimple *statement) {
   return is_gimple_assign(statement) && (gimple_assign_rhs_code(statement) == REALPART_EXPR ||
                                          gimple_assign_rhs_code(statement) == IMAGPART_EXPR);
@@ -291,7 +300,7 @@ bool is_complex_fallback(gcall *call) {
   if (!callee || !fndecl_built_in_p(callee, BUILT_IN_NORMAL) ||
       !IN_RANGE(DECL_FUNCTION_CODE(callee), BUILT_IN_COMPLEX_MUL_MIN, BUILT_IN_COMPLEX_MUL_MAX) ||
       !result || TREE_CODE(result) != SSA_NAME || !is_rare(call) ||
-      (TYPE_MODE(TREE_TYPE(result)) != SCmode && TYPE_MODE(TREE_TYPE(result)) != DCmode))
+      !has_plain_product(TREE_TYPE(result)))
     return false;
   std::vector<gimple *> users = users_of(result);
   return std::all_of(users.begin(), users.end(), [&](gimple *user) {

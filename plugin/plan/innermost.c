@@ -102,6 +102,20 @@ static lo_shape shape_kernel(const lo_planner *p, lo_scope scope, lo_plan *kerne
   return shape;
 }
 
+/* Whether a later loop uses a row that KERNEL stores.  If the row is short and was stored in
+   scalars, a vector load of it waits for them all. */
+static bool feeds_later_loop(const lo_planner *p, const lo_plan *kernel) {
+  LO_EACH (s, kernel->loop < 0 ? 0 : kernel->statements) {
+    const lo_node *store = lo_statement_store(&p->nest->statements[s]);
+    int64_t stride = 0;
+    if ((p->users[store->access->array] & ~kernel->statements) >> s &&
+        lo_has_constant_stride(p->nest, store->access, kernel->loop, &stride) &&
+        stride == store->type->size)
+      return true;
+  }
+  return false;
+}
+
 const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kernel,
                               lo_pricing pricing) {
   size_t used = p->arena->used;
@@ -118,6 +132,8 @@ const lo_plan *lo_make_kernel(const lo_planner *p, lo_scope scope, lo_plan kerne
   bool exact = kernel.loop < 0 || lo_has_constant_trips(p, kernel.loop);
   double scalar = lo_loop_cycles(&kernel.price, false, trips, exact, false);
   double vector = lo_loop_cycles(&kernel.price, true, trips, exact, false);
+  if (exact && trips <= kernel.lanes && pricing != LO_PRICE_AS_IS && feeds_later_loop(p, &kernel))
+    scalar += LO_STALL_CYCLES;
   kernel.once = trips <= 1;
   kernel.vector = may_use_vectors(p, &kernel, &shape, needs) &&
                   trips >= kernel.lanes >> (kernel.price.stages - 1) &&

@@ -13,8 +13,10 @@ __attribute__((noipa)) void scale(int n, float complex *z, float complex factor)
     z[i] *= factor;
 }
 
+/* Where it can, GCC fuses this product even if told not to, so it is left alone there. */
 __attribute__((noipa)) void multiply(int n, double complex *z, const double complex *w) {
-  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied inline-math vectorized yes } */
+  /* { dg-if -mno-avx dg-loop .+1 applied inline-math } */
+  for (int i = 0; i < n; i++) /* { dg-if !-mno-avx dg-loop applied "" reason call } */
     z[i] *= w[i];
 }
 
