@@ -38,7 +38,7 @@ def lapack_check(precision: str, letter: str) -> str:
         for part in BLAS/TESTING TESTING/MATGEN TESTING; do
           make -s -C $part FC="$FC" FFLAGS='-O0 -frecursive' {precision} >/dev/null; done
         cd BLAS/TESTING; ./xblat1{letter}
-        for level in 2 3; do ./xblat$level{letter} < {letter}blat$level.in; done
+        for level in 2 3; do ./xblat"$level"{letter} < {letter}blat$level.in; done
         cat {letter}blat[23].out ../../TESTING/{letter}*.out"""
 
 
@@ -50,7 +50,7 @@ SUITES = {
         'make -C $part FC="$FC" FFLAGS="$FLAGS -frecursive"; done', "lib*.a",
         {precision: lapack_check(precision, letter) for precision, letter
          in dict(single="s", double="d", complex="c", complex16="z").items()},
-        r"passed the threshold|PASSED", r"failed to pass|FAIL|FATAL|SUSPECT|\*\*\*"),
+        r"passed the threshold|PASS", r"failed to pass|FAIL|FATAL|SUSPECT|\*\*\*"),
     "gsl": Suite("gsl", f"{CONFIGURE}; make", "**/.libs/libgsl*.a",
                  {"check": "make -k check CFLAGS=-O0 VERBOSE=yes"}, r"^PASS:", r"^(FAIL|ERROR):"),
     # The tests of its interface are left out: they cannot pass as root, and code little sound.
