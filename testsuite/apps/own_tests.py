@@ -51,8 +51,10 @@ SUITES = {
         {precision: lapack_check(precision, letter) for precision, letter
          in dict(single="s", double="d", complex="c", complex16="z").items()},
         r"passed the threshold|PASS", r"failed to pass|FAIL|FATAL|SUSPECT|\*\*\*"),
-    "gsl": Suite("gsl", f"{CONFIGURE}; make", "**/.libs/libgsl*.a",
-                 {"check": "make -k check CFLAGS=-O0 VERBOSE=yes"}, r"^PASS:", r"^(FAIL|ERROR):"),
+    # Debian's package has the makefile of the manual, but not its text.
+    "gsl": Suite("gsl", f"{CONFIGURE}; echo 'all check:' > doc/Makefile; make",
+                 "**/.libs/libgsl*.a", {"check": "make -k check CFLAGS=-O0 VERBOSE=yes"},
+                 r"^PASS:", r"^(FAIL|ERROR):"),
     # The tests of its interface are left out: they cannot pass as root, and code little sound.
     "flac": Suite(
         "flac",
