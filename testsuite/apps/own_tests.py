@@ -1,7 +1,7 @@
 """Runs the test suites of real libraries, each built by its own makefiles with the plugin.
 
-Only the library gets the flags and the plugin; its test drivers are built without optimization. Some
-suites have tolerances that GCC alone misses, so a check that complains is repeated on a build
+Only the library gets the flags and the plugin; its test drivers are built without optimization.
+Some suites have tolerances that GCC alone misses, so a check that complains is repeated on a build
 without the plugin, and only a new complaint is a failure.
 """
 

@@ -81,7 +81,8 @@ class Dialect:
 
 DIALECTS = {
     "c": Dialect(),
-    "c++": Dialect(cxx.CxxFunction, "kernels.cc", cxx.PRELUDE, flags=("-std=gnu++20",),
+    "c++": Dialect(cxx.CxxFunction, "kernels.cc", cxx.PRELUDE,
+                   flags=("-std=gnu++20", "-Wno-narrowing"),  # as of `case -1` on an unsigned
                    reference=("-DNAME(name)=reference_##name",), libraries=("-lstdc++",)),
     "fortran": Dialect(fortran.FortranFunction, "kernels.F90", fortran.PRELUDE, "end module\n", "!",
                        flags=("-ffree-line-length-none", "-fimplicit-none", "-frecursive"),
