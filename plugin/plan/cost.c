@@ -124,7 +124,7 @@ static double vector_access_cycles(lo_tally *t, const lo_node *node, lo_spread s
             (lo_is_interleaved(type, step) ? lo_regrouping_cycles(t, node, step, group) : 0));
   if (!store && group >= width && lo_can_transpose(type, width))
     return vectors * (plain + t->cycles->shuffle * log2(width));
-  if (lo_is_interleaved(type, step) && (!store || group == step))
+  if (lo_is_interleaved(type, step) && (!store || (group == step && !lo_is_punned(t, node))))
     return vectors * (plain * fmax((double)llabs(step) / group, 1) +
                       lo_regrouping_cycles(t, node, step, group));
   return lane_by_lane(t, node, false, false);
@@ -180,9 +180,11 @@ static bool multiplies_words(const lo_node *nodes, const lo_spread *spreads, con
          nodes[x->args[0]].type->size == sizeof(int32_t);
 }
 
-/* The compiler has shortcuts for arithmetic on small integers, and none for this. */
-static bool is_never_narrowed(const lo_tally *t, const lo_node *node) {
-  return node->type->size >= (int)sizeof(int32_t) && t->body->narrowest >= node->type->size;
+/* The compiler narrows arithmetic on small integers, and makes products by constants of shifts. */
+static bool has_no_shortcut(const lo_tally *t, const lo_node *nodes, const lo_node *node) {
+  int64_t factor = 0;
+  return node->type->size >= (int)sizeof(int32_t) && t->body->narrowest >= node->type->size &&
+         (node->op != LO_OP_MUL || !lo_is_integer_constant(&nodes[node->args[1]], &factor));
 }
 
 double lo_vector_operation_cycles(const lo_tally *t, int s, int n) {
@@ -208,11 +210,11 @@ double lo_vector_operation_cycles(const lo_tally *t, int s, int n) {
   if (node->op == LO_OP_SELECT)
     each = t->cycles->select;
   else if (node->op == LO_OP_MUL && node->type->kind != LO_TYPE_REAL && node->type->vectorizable &&
-           (!t->as_is || is_never_narrowed(t, node)))
+           (!t->as_is || has_no_shortcut(t, nodes, node)))
     each = t->cycles->multiply[__builtin_ctz((unsigned)node->type->size) -
                                multiplies_words(nodes, spreads, node)];
   else if (node->op == LO_OP_DIVIDE && node->type->kind != LO_TYPE_REAL &&
-           (!t->as_is || is_never_narrowed(t, node)))
+           (!t->as_is || has_no_shortcut(t, nodes, node)))
     each *= 2;
   else if (node->poly)
     each += t->cycles->shuffle;

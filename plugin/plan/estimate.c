@@ -221,10 +221,10 @@ lo_race lo_run_race(const lo_original *original, const lo_choice *choice, const 
          cached = is_cached(nest, sizes, loop, loop);
     double scalar = lo_loop_cycles(&original->prices[loop], false, trips, exact, cached);
     race.scalar[loop] = runs * (scalar + !innermost);
-    race.vector[loop] =
-        fmin(race.scalar[loop],
-             runs * (lo_loop_cycles(&original->prices[loop], innermost, trips, exact, cached) +
-                     !innermost));
+    double vector = lo_loop_cycles(&original->prices[loop], innermost, trips, exact, cached);
+    if ((original->unrolled >> loop & 1) && original->prices[loop].lanes > 1 && trips > 1)
+      vector -= LO_LOOP_CYCLES + LO_STAGE_CYCLES * original->prices[loop].stages;
+    race.vector[loop] = fmin(race.scalar[loop], runs * (vector + !innermost));
     rolled.trips[loop] *= choice->nest->loops[loop].rolled ? choice->nest->loops[loop].rolled : 1;
     if (choice->nest->loops[loop].joined) {
       int parent = nest->loops[loop].parent;

@@ -36,6 +36,17 @@ int lo_group_size(const lo_tally *t, const lo_node *node) {
   return count;
 }
 
+bool lo_is_punned(const lo_tally *t, const lo_node *node) {
+  for (int s = 0; s < t->body->count; s++)
+    for (int n = 0; n < t->body->statements[s].node_count; n++) {
+      const lo_node *other = &t->body->statements[s].nodes[n];
+      if (other->op != LO_OP_NONE && other->access && other->type != node->type &&
+          other->access->array == node->access->array)
+        return true;
+    }
+  return false;
+}
+
 /* NODE's number in its group: how far the lowest access of its kind to the array lies below it,
    within STRIDE bytes. */
 static int64_t member_of(const lo_tally *t, const lo_node *node, int64_t stride) {

@@ -12,6 +12,8 @@
 /* Of a scalar loop's work, when a wide core has the gaps of a recurrence to do it in. */
 #define HIDDEN_SHARE 0.75
 
+enum { MOST_UNROLLED_STEPS = 16 };
+
 static bool is_in_memory(const lo_node *node) {
   return (node->op == LO_OP_LOAD || node->op == LO_OP_STORE) && node->access->reference;
 }
@@ -174,6 +176,9 @@ lo_original lo_price_original(const lo_planner *p) {
       continue;
     original.innermost |= LO_LOOP_BIT(loop);
     foresee(p, kernel, &original);
+    if (!nest->region->target.cheap_cost_model && lo_has_constant_trips(p, loop) &&
+        p->trips[loop] <= MOST_UNROLLED_STEPS * kernel->lanes)
+      original.unrolled |= LO_LOOP_BIT(loop);
     if (!forwards_stores(p, kernel))
       price->latency = lo_find_shape(p, own, loop, kernel->graph, kernel->lanes).latency;
     if (price->latency > 0)

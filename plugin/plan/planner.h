@@ -176,6 +176,7 @@ typedef struct lo_original {
   lo_price prices[LO_MAX_LOOPS]; /* of each loop's own statements */
   lo_loop_set innermost;
   lo_loop_set likely, sure; /* the loops that it may vectorize, and those that it will */
+  lo_loop_set unrolled;     /* once in vectors, it leaves no loop of these */
 } lo_original;
 
 static inline double lo_overlapped(double a, double b) {

@@ -36,6 +36,9 @@ double lo_vector_operation_cycles(const lo_tally *t, int s, int n);
 /* groups.c */
 /* How many consecutive elements around NODE's the loop's body loads or stores, as NODE does. */
 int lo_group_size(const lo_tally *t, const lo_node *node);
+/* Whether the body uses NODE's array as another type too.  Its stores then cannot wait for the rest
+   of their group. */
+bool lo_is_punned(const lo_tally *t, const lo_node *node);
 /* The shuffles for one vector of NODE, which moves by STEP elements and is one of GROUP. */
 double lo_regrouping_cycles(const lo_tally *t, const lo_node *node, int64_t step, int group);
 /* The compiler computes neighbours that are stored side by side in one vector, even in a scalar

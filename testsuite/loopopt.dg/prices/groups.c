@@ -31,3 +31,21 @@ void exchange(double *restrict out, const double *restrict in, int n) {
     out[2 * i + 1] = in[2 * i];
   }
 }
+
+typedef union word {
+  float real;
+  int bits;
+} word;
+
+/* Stores of two types to one place are made one lane at a time. */
+void round_by_table(word *out, const float *in, const float *table, int n) {
+  for (int i = 0; i < n; i++, out += 2, in += 2) { /* { dg-loop applied !widen } */
+    double x = in[0] + 8388608.0, y = in[1] + 8388608.0;
+    out[0].real = (float)x;
+    out[1].real = (float)y;
+    out[0].real = (float)(x + table[out[0].bits - 0x4b000000]);
+    out[1].real = (float)(y + table[out[1].bits - 0x4b000000]);
+    out[0].bits -= 0x4b000000;
+    out[1].bits -= 0x4b000000;
+  }
+}
