@@ -180,6 +180,15 @@ static bool multiplies_words(const lo_node *nodes, const lo_spread *spreads, con
          nodes[x->args[0]].type->size == sizeof(int32_t);
 }
 
+/* Whether CHOICE is between longs, by a comparison of narrower values. */
+static bool widens_its_mask(const lo_tally *t, const lo_node *nodes, const lo_spread *spreads,
+                            const lo_node *choice) {
+  const lo_node *test = &nodes[choice->args[0]];
+  return !t->as_is && spreads[choice->args[0]] && test->op >= LO_OP_LT && test->op <= LO_OP_NE &&
+         choice->type->kind == LO_TYPE_INTEGER && choice->type->size == sizeof(int64_t) &&
+         nodes[test->args[0]].type->size < choice->type->size;
+}
+
 /* The compiler narrows arithmetic on small integers, and makes products by constants of shifts. */
 static bool has_no_shortcut(const lo_tally *t, const lo_node *nodes, const lo_node *node) {
   int64_t factor = 0;
@@ -208,7 +217,8 @@ double lo_vector_operation_cycles(const lo_tally *t, int s, int n) {
   if (lo_is_conversion(node->op))
     return conversion_cycles(t, node, first) + moving;
   if (node->op == LO_OP_SELECT)
-    each = t->cycles->select;
+    each =
+        t->cycles->select + (widens_its_mask(t, nodes, spreads, node) ? 2 * t->cycles->shuffle : 0);
   else if (node->op == LO_OP_MUL && node->type->kind != LO_TYPE_REAL && node->type->vectorizable &&
            (!t->as_is || has_no_shortcut(t, nodes, node)))
     each = t->cycles->multiply[__builtin_ctz((unsigned)node->type->size) -
