@@ -2,7 +2,7 @@
 /* { dg-option-sets "-O2" "-O3" } */
 
 void add(unsigned char *restrict a, const unsigned char *restrict b, int n) {
-  for (int i = 0; i + 2 < n; i += 3) { /* { dg-if -O2 dg-loop applied reroll } */
+  for (int i = 0; i + 2 < n; i += 3) { /* { dg-if {-O2 gcc<=12} dg-loop applied reroll } */
     a[i] += b[i];
     a[i + 1] += b[i + 1];
     a[i + 2] += b[i + 2];

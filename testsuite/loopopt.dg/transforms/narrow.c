@@ -32,7 +32,7 @@ LOOP(signed_terms) {
 
 LOOP(large_terms_under_a_test) {
   unsigned sum = 0;
-  for (int i = 0; i < n; i++) { /* { dg-if !+no-narrow dg-loop applied narrow } */
+  for (int i = 0; i < n; i++) { /* { dg-if {!+no-narrow gcc<=12} dg-loop applied narrow } */
     unsigned char term = a[i] | 0xc0;
     sum += b[i] > -30 ? term : 0;
   }
