@@ -10,7 +10,7 @@ void add(unsigned char *restrict a, const unsigned char *restrict b, int n) {
 }
 
 void scale(float *restrict a, const float *restrict b, int n) {
-  for (int i = 0; i < 4096; i += 2) { /* { dg-loop applied "" } */
+  for (int i = 0; i < 4096; i += 2) { /* { dg-if gcc>=12 dg-loop applied "" } */
     a[i] = b[i] * (float)n;
     a[i + 1] = b[i + 1] * (float)n;
   }

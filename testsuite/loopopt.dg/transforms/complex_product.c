@@ -8,15 +8,15 @@
 enum { N = 43 };
 
 __attribute__((noipa)) void scale(int n, float complex *z, float complex factor) {
-  /* { dg-if +no-inline-math dg-loop .+1 applied "" reason call } */
-  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied inline-math vectorized yes } */
+  /* { dg-if {+no-inline-math gcc>=12} dg-loop .+1 applied "" reason call } */
+  for (int i = 0; i < n; i++) /* { dg-if {!+no-* gcc>=12} dg-loop applied inline-math vectorized yes } */
     z[i] *= factor;
 }
 
 /* Where it can, GCC fuses this product even if told not to, so it is left alone there. */
 __attribute__((noipa)) void multiply(int n, double complex *z, const double complex *w) {
   /* { dg-if -mno-avx dg-loop .+1 applied inline-math } */
-  for (int i = 0; i < n; i++) /* { dg-if !-mno-avx dg-loop applied "" reason call } */
+  for (int i = 0; i < n; i++) /* { dg-if {!-mno-avx gcc>=12} dg-loop applied "" reason call } */
     z[i] *= w[i];
 }
 
