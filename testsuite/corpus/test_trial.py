@@ -52,3 +52,8 @@ class Blame(unittest.TestCase):
     def test_the_linker_is_not_heard(self):
         self.assertEqual(warnings_in("/usr/bin/ld: warning: /tmp/ccPa2W.o: executable stack\n"
                                      "old.c:3:1: warning: odd [-Wodd]\n"), {"old.c:3:1 [-Wodd]"})
+
+    def test_unset_variable_is_known_by_its_name(self):
+        unset = "k.c:{}:9: warning: '{}' may be used uninitialized [-Wmaybe-uninitialized]\n".format
+        self.assertEqual(warnings_in(unset(22, "g")), warnings_in(unset(23, "g")))
+        self.assertNotEqual(warnings_in(unset(22, "g")), warnings_in(unset(22, "h")))

@@ -54,11 +54,18 @@ def execute(command: list[str], directory: Path, seconds: int) -> tuple[int, str
     return done.returncode, done.stdout, done.stderr
 
 
+def identity(place: str, text: str, option: str) -> str:
+    """A warning's place and option, since its text may hold numbers and names that vary.  GCC tells
+    of an unset variable at just one of its uses, so that warning goes by the variable instead."""
+    if option == " [-Wmaybe-uninitialized]":
+        return f"{place.split(':')[0]} {text}{option}"
+    return f"{place}{option or ' ' + text}"
+
+
 def warnings_in(diagnostics: str) -> set[str]:
-    """The place and option of each warning.  Its text may hold numbers and names that vary."""
     found = re.findall(r"^(.*?): [Ww]arning: (.*?)( \[-W[^]]*\])?$", diagnostics, re.MULTILINE)
-    return {f"{place}{option or ' ' + text}" for place, text, option in found
-            if not re.search(r"\.o\b|\bld(:|$)|\(\.text", place)}
+    return {identity(*warning) for warning in found
+            if not re.search(r"\.o\b|\bld(:|$)|\(\.text", warning[0])}
 
 
 def counters_in(reports: Path) -> Counter[str]:
