@@ -3,6 +3,7 @@
 #define LOOPOPT_COMPAT_H
 
 #include <memory> // GCC 11 does not know INCLUDE_MEMORY
+#include <optional>
 
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP

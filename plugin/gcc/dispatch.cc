@@ -85,7 +85,7 @@ void build_for(tree decl, kernel_target target) {
   }
 }
 
-const target_scope *target_scope::innermost;
+target_scope *target_scope::innermost;
 
 target_scope::target_scope(kernel_target target)
     : target(target), original(innermost ? innermost->original : describe_target()),

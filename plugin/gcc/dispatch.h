@@ -27,12 +27,15 @@ public:
   ~target_scope();
 
   // Null outside all scopes.
-  static const target_scope *innermost;
+  static target_scope *innermost;
   const kernel_target target;
   const lo_target original; // the function's own
+  // Answers that target.cc keeps.  No garbage is collected while a scope lasts.
+  std::optional<lo_target> described;
+  std::map<std::pair<tree, int>, tree> vectors; // by lane type and bytes
 
 private:
-  const target_scope *outer;
+  target_scope *outer;
   tree stand_in = NULL_TREE;
 };
 

@@ -13,7 +13,11 @@ tree vector_of(tree type, int bytes) {
   if (!SCALAR_FLOAT_TYPE_P(type))
     type = build_nonstandard_integer_type(int_size_in_bytes(type) * BITS_PER_UNIT,
                                           TYPE_UNSIGNED(type));
-  tree vector = build_vector_type(TYPE_MAIN_VARIANT(type), bytes / int_size_in_bytes(type));
+  tree unkept = NULL_TREE;
+  tree &vector =
+      target_scope::innermost ? target_scope::innermost->vectors[{type, bytes}] : unkept;
+  if (!vector)
+    vector = build_vector_type(TYPE_MAIN_VARIANT(type), bytes / int_size_in_bytes(type));
   return VECTOR_MODE_P(TYPE_MODE(vector)) && targetm.vector_mode_supported_p(TYPE_MODE(vector))
              ? vector
              : NULL_TREE;
@@ -133,10 +137,7 @@ int second_cache_bytes(lo_isa isa) {
                                                    : CLIENT_KIB);
 }
 
-} // namespace
-
-lo_target describe_target() {
-
+lo_target ask_for_target() {
   lo_target target = {};
   target.isa = find_isa();
   // Where the preferred vectors have no fixed length, as with SVE, there are the narrowest ones
@@ -168,6 +169,15 @@ lo_target describe_target() {
   target.original_isa = scope ? scope->original.isa : target.isa;
   target.original_vector_bytes = scope ? scope->original.vector_bytes : target.vector_bytes;
   return target;
+}
+
+} // namespace
+
+lo_target describe_target() {
+  target_scope *scope = target_scope::innermost;
+  if (scope && !scope->described)
+    scope->described = ask_for_target();
+  return scope ? *scope->described : ask_for_target();
 }
 
 bool has_blends() {

@@ -49,31 +49,49 @@ static double edge_latency(const lo_planner *p, const lo_dependence *d, int loop
   return lo_path_latency(p, &p->nest->statements[d->to], d->sink) + (reloaded ? forwarding : 0);
 }
 
-/* Time some iterations as if only their results held them up, and see how fast the last half go. */
+/* Statement TO needs the result of FROM, DISTANCE iterations earlier, and then takes CYCLES. */
+typedef struct link {
+  int from, to;
+  int64_t distance;
+  double cycles;
+} link;
+
+/* Time some iterations as if only their results held them up, and see how fast the last half go.
+   LINKS are sorted by where they lead. */
+static double time_links(const link *links, int count, lo_statement_set statements) {
+  enum { TIMED = 24 };
+  double ready[LO_MAX_STATEMENTS][TIMED], slowest = 0;
+  for (const link *l = links; l < links + count; l++)
+    memset(ready[l->from], 0, sizeof *ready);
+  LO_EACH (s, statements)
+    memset(ready[s], 0, sizeof *ready);
+  for (int now = 0; now < TIMED; now++)
+    for (const link *l = links; l < links + count; l++) {
+      double done = l->distance <= now ? ready[l->from][now - l->distance] + l->cycles : 0;
+      ready[l->to][now] = done > ready[l->to][now] ? done : ready[l->to][now];
+    }
+  LO_EACH (s, statements)
+    slowest = fmax(slowest, ready[s][TIMED - 1] - ready[s][TIMED / 2 - 1]);
+  return slowest / (TIMED / 2.0);
+}
+
 static double recurrence_latency(const lo_planner *p, lo_statement_set statements, int loop,
                                  lo_graph graph, bool forwards) {
-  enum { TIMED = 24 };
-  double *latencies = LO_NEW(p->arena, double, graph.count);
   bool recurs = false;
-  for (int i = 0; i < graph.count; i++) {
-    latencies[i] = edge_latency(p, &graph.items[i], loop, forwards);
-    recurs |= latencies[i] >= 0 && graph.items[i].carrier == loop &&
-              graph.items[i].from >= graph.items[i].to;
-  }
+  for (const lo_dependence *d = graph.items; d < graph.items + graph.count && !recurs; d++)
+    recurs = d->carrier == loop && d->from >= d->to && edge_latency(p, d, loop, forwards) >= 0;
   if (!recurs)
     return 0;
-  double ready[TIMED][LO_MAX_STATEMENTS] = {{0}}, slowest = 0;
-  for (int now = 0; now < TIMED; now++)
-    LO_EACH (s, statements)
-      for (int i = 0; i < graph.count; i++) {
-        const lo_dependence *d = &graph.items[i];
-        int64_t then = now - (d->carrier == loop ? d->distance : 0);
-        if (d->to == s && latencies[i] >= 0 && then >= 0)
-          ready[now][s] = fmax(ready[now][s], ready[then][d->from] + latencies[i]);
-      }
+  link *links = NULL;
+  int count = 0;
   LO_EACH (s, statements)
-    slowest = fmax(slowest, ready[TIMED - 1][s] - ready[TIMED / 2 - 1][s]);
-  return slowest / (TIMED / 2.0);
+    for (const lo_dependence *d = graph.items; d < graph.items + graph.count; d++) {
+      double cycles = d->to == s ? edge_latency(p, d, loop, forwards) : -1;
+      if (cycles >= 0)
+        *LO_APPEND(p->arena, links, count) =
+            (link){d->from, s, d->carrier == loop ? d->distance : 0, cycles};
+    }
+  return time_links(links, count, statements);
 }
 
 /* Whether T stores the element after that of S, in an iteration that steps over both. */

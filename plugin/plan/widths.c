@@ -1,4 +1,6 @@
 /* How wide a kernel's vectors can be.  Its narrowest type fills one, and that sets its lanes. */
+#include <stdlib.h>
+
 #include "planner.h"
 
 /* The size that NODE has in a lane, or 0 for a mask, which takes the size of what it selects. */
@@ -32,6 +34,34 @@ lo_body lo_body_of(const lo_planner *p, const lo_plan *kernel, lo_statement *sta
   return body;
 }
 
+/* Whether the jammed copies of the load NODE read along rows that KERNEL's loop walks down. */
+static bool loads_a_square(const lo_nest *nest, const lo_plan *kernel, const lo_node *node) {
+  int64_t stride = 0, size = node->type->size;
+  if (!node->access->reference ||
+      (lo_has_constant_stride(nest, node->access, kernel->loop, &stride) &&
+       llabs(stride) <= LO_MAX_INTERLEAVE * size))
+    return false;
+  for (int j = 0; j < kernel->jam_count; j++)
+    if (kernel->jams[j].factor >= LO_MAX_TRANSPOSED &&
+        lo_has_constant_stride(nest, node->access, kernel->jams[j].loop, &stride) && stride == size)
+      return true;
+  return false;
+}
+
+/* Half vectors that are transposed beat whole ones that are loaded a lane at a time. */
+static bool transposes_at_half_width(const lo_nest *nest, const lo_plan *kernel,
+                                     const lo_body *body) {
+  int half = body->vector_bytes / 2;
+  for (int s = 0; half > LO_LEAST_VECTOR_BYTES && s < body->count; s++)
+    for (int n = 0; n < body->statements[s].node_count; n++) {
+      const lo_node *node = &body->statements[s].nodes[n];
+      if (node->op == LO_OP_LOAD && half == LO_MAX_TRANSPOSED * node->type->size &&
+          lo_can_transpose(node->type, LO_MAX_TRANSPOSED) && loads_a_square(nest, kernel, node))
+        return true;
+    }
+  return false;
+}
+
 lo_body lo_find_body(const lo_planner *p, const lo_plan *kernel) {
   lo_statement *statements =
       LO_NEW(p->arena, lo_statement, __builtin_popcountll(kernel->statements));
@@ -44,5 +74,8 @@ lo_body lo_find_body(const lo_planner *p, const lo_plan *kernel) {
                                   lo_domain_meet(p->arena, whole->domain, kernel->within))
             : *whole;
   }
-  return lo_body_of(p, kernel, statements, count);
+  lo_body body = lo_body_of(p, kernel, statements, count);
+  if (kernel->jam_count && !kernel->block && transposes_at_half_width(p->nest, kernel, &body))
+    body.vector_bytes /= 2;
+  return body;
 }

@@ -9,6 +9,7 @@
 #include <isl/set.h>
 #include <isl/space.h>
 #include <isl/val.h>
+#include <stdint.h>
 
 #include "loopopt/isl_origin.h"
 
@@ -33,8 +34,13 @@ bool lo_isl_is_mixed(const char **one, const char **other) {
                               isl_options_set_on_error,
                               isl_space_set_alloc,
                               isl_val_int_from_si};
-  *other = *one = file_of(isl_ctx_alloc);
-  for (size_t i = 0; *other == *one && i < sizeof used / sizeof *used; i++)
-    *other = file_of(used[i]);
+  /* A look-up is slow, and a file is mapped in one piece: it is enough to ask for the two ends. */
+  const void *lowest = isl_ctx_alloc, *highest = lowest;
+  for (size_t i = 0; i < sizeof used / sizeof *used; i++) {
+    lowest = (uintptr_t)used[i] < (uintptr_t)lowest ? used[i] : lowest;
+    highest = (uintptr_t)used[i] > (uintptr_t)highest ? used[i] : highest;
+  }
+  *one = file_of(lowest);
+  *other = file_of(highest);
   return *other != *one;
 }
