@@ -14,8 +14,7 @@ tree vector_of(tree type, int bytes) {
     type = build_nonstandard_integer_type(int_size_in_bytes(type) * BITS_PER_UNIT,
                                           TYPE_UNSIGNED(type));
   tree unkept = NULL_TREE;
-  tree &vector =
-      target_scope::innermost ? target_scope::innermost->vectors[{type, bytes}] : unkept;
+  tree &vector = target_scope::innermost ? target_scope::innermost->vectors[{type, bytes}] : unkept;
   if (!vector)
     vector = build_vector_type(TYPE_MAIN_VARIANT(type), bytes / int_size_in_bytes(type));
   return VECTOR_MODE_P(TYPE_MODE(vector)) && targetm.vector_mode_supported_p(TYPE_MODE(vector))
