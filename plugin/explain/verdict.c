@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "constructs.h"
+#include "loopopt/work.h"
 
 typedef struct judge {
   const lo_nest *nest;
@@ -15,7 +16,13 @@ typedef struct judge {
   int numbers[LO_MAX_STATEMENTS]; /* the user's statement for each of the model's */
   const lo_dependence **edges;    /* beside report->dependences */
   int edge_count;
+  /* A list of the edges for each pair of the user's statements.  A link is an edge's number plus 1.
+   */
+  int *latest, *earlier, link_count;
 } judge;
+
+/* For each dependence that is reported, with the quotes and the notes that are made of it. */
+enum { REPORTED_WORK = 4000, COMPARED_WORK = 5 };
 
 enum { NARROWEST_VECTOR_BYTES = 16, USUAL_LANES = 4 };
 
@@ -282,9 +289,13 @@ static void add_dependence(judge *j, const lo_dependence *d, int from, int to) {
       .proved = !d->doubt,
       .doubt = d->doubt};
   lo_loop_report *report = j->report;
-  for (int i = 0; i < report->dependence_count; i++)
-    if (same_report(&report->dependences[i], &entry))
+  int *latest = &j->latest[from * report->statement_count + to];
+  for (int link = *latest; link; link = j->earlier[link - 1])
+    if (same_report(&report->dependences[link - 1], &entry) || !lo_spend_work(COMPARED_WORK))
       return;
+  lo_spend_work(REPORTED_WORK);
+  *LO_APPEND(j->nest->arena, j->earlier, j->link_count) = *latest;
+  *latest = j->link_count;
   *LO_APPEND(j->nest->arena, j->edges, j->edge_count) = d;
   *LO_APPEND(j->arena, report->dependences, report->dependence_count) = entry;
 }
@@ -531,7 +542,8 @@ void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *repo
              .loop = loop,
              .lanes = lo_shortest_vector(nest, inside)};
   number_statements(&j, inside);
-  for (int i = 0; i < graph.count; i++) {
+  j.latest = LO_NEW(nest->arena, int, (size_t)report->statement_count * report->statement_count);
+  for (int i = 0; i < graph.count && !lo_out_of_work(); i++) {
     const lo_dependence *d = &graph.items[i];
     if (!(inside >> d->from & 1) || !(inside >> d->to & 1) || !is_shown(&j, d))
       continue;
@@ -540,6 +552,8 @@ void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *repo
         if (d->carrier >= 0 || from != to)
           add_dependence(&j, d, from, to);
   }
+  if (lo_out_of_work())
+    return;
   lo_statement_set components[LO_MAX_STATEMENTS], all = 0;
   for (int s = 0; s < report->statement_count; s++)
     all |= LO_STATEMENT_BIT(s);

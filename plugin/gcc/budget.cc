@@ -11,6 +11,8 @@ constexpr int64_t FIXED_WORK = 850'000'000, STATEMENT_WORK = 300'000, NODE_WORK 
 // This limits memory too, since a plan's is released only with its nest.
 constexpr int64_t MOST_FOR_A_PLAN = 280'000'000;
 
+constexpr int64_t REPORT_DIVISOR = 5;
+
 // Counts differ by a few percent between loops that follow each other, which should not count.
 int heat_of(class loop *root) {
   std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(root), free);
@@ -23,11 +25,12 @@ int heat_of(class loop *root) {
 
 } // namespace
 
-work_budget::work_budget(function *fn) : whole(FIXED_WORK) {
+work_budget::work_budget(function *fn, purpose use) : use(use), whole(FIXED_WORK) {
   basic_block block;
   FOR_EACH_BB_FN (block, fn)
     for (auto at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
       whole += is_a<glabel *>(gsi_stmt(at)) ? 0 : STATEMENT_WORK;
+  whole /= use == FOR_REPORT ? REPORT_DIVISOR : 1;
   left = whole;
 }
 
@@ -40,7 +43,7 @@ work_budget::stint::~stint() {
 }
 
 work_budget::stint work_budget::for_planning() {
-  return {*this, std::min(left - whole / 3, MOST_FOR_A_PLAN)};
+  return {*this, std::min(use == FOR_REPORT ? left / 2 : left - whole / 3, MOST_FOR_A_PLAN)};
 }
 
 work_budget::stint work_budget::for_code() {

@@ -12,7 +12,9 @@ namespace loopopt {
 
 class work_budget {
 public:
-  explicit work_budget(function *fn);
+  // What only a report needs has budgets of its own, so that it cannot change the code.
+  enum purpose { FOR_CODE, FOR_REPORT };
+  work_budget(function *fn, purpose use);
 
   // While it lasts, the core works at the budget's expense.
   class stint {
@@ -38,6 +40,7 @@ public:
   }
 
 private:
+  purpose use;
   int64_t whole, left;
 };
 

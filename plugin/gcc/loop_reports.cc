@@ -66,6 +66,7 @@ loop_reports::loop_reports(pass_context &context)
   if (!context.reporting)
     return;
   shares = std::make_unique<time_shares>(context.fn, policy_of(context.options));
+  trial_budget = std::make_unique<work_budget>(context.fn, work_budget::FOR_REPORT);
   lo_function_report *report = context.report;
   if (!report->loop_count)
     walk_loops(context.fn, [this](class loop *loop) { return start(loop), true; });
@@ -108,10 +109,17 @@ bool loop_reports::is_minor(const class loop *loop) const {
           !shares->is_worth_saving(shares->of(loop) * (1 - 1 / LIKELY_GAIN)));
 }
 
+const char *loop_reports::remedy_for(class loop *loop, const lo_cause &cause) const {
+  auto stint = trials().for_planning();
+  return fit_remedy(context, loop, is_minor(loop), cause);
+}
+
 void loop_reports::judge_innermost(class loop *loop, const lo_nest *nest, const lo_graph &graph,
                                    int index) const {
   lo_loop_report *report = of(loop);
   lo_judge_loop(nest, graph, index, context.report_arena, report);
+  if (lo_out_of_work())
+    return;
   const lo_value *blamed = lo_find_cause(nest, index, context.report_arena, report);
   if (blamed && blamed->op == LO_OP_CALL)
     explain_call(context.report_arena, static_cast<gcall *>(blamed->handle), report->if_scalar);
@@ -122,8 +130,7 @@ void loop_reports::judge_innermost(class loop *loop, const lo_nest *nest, const 
   if (untried.reason && !lo_sequential_part(report))
     report->if_scalar = untried;
   bool in_vain = untried.reason && lo_sequential_part(report);
-  report->if_scalar.remedy =
-      in_vain ? nullptr : fit_remedy(context, loop, is_minor(loop), report->if_scalar);
+  report->if_scalar.remedy = in_vain ? nullptr : remedy_for(loop, report->if_scalar);
 }
 
 bool loop_reports::judge_alone(class loop *loop) const {
@@ -137,15 +144,20 @@ bool loop_reports::judge_alone(class loop *loop) const {
   return model;
 }
 
-void loop_reports::judge(const lifted_nest &nest) const {
+bool loop_reports::judge(const lifted_nest &nest) const {
   lo_graph graph = dependences_as_written(nest.model);
-  for (int i = 0; i < nest.model->loop_count; i++) {
+  std::vector<lo_loop_report> before;
+  for (int i = 0; i < nest.model->loop_count && !lo_out_of_work(); i++) {
     class loop *loop = nest.loops[i];
+    before.push_back(*of(loop));
     if (loop->inner)
       lo_judge_loop(nest.model, graph, i, context.report_arena, of(loop));
     else if (!may_be_clearer_alone(nest.model, i) || !judge_alone(loop))
       judge_innermost(loop, nest.model, graph, i);
   }
+  for (size_t i = 0; lo_out_of_work() && i < before.size(); i++)
+    *of(nest.loops[i]) = before[i];
+  return !lo_out_of_work();
 }
 
 void loop_reports::refuse(class loop *loop, obstacle why) const {
@@ -153,7 +165,7 @@ void loop_reports::refuse(class loop *loop, obstacle why) const {
   if (!report)
     return;
   lo_cause cause = explain_obstacle(context.report_arena, loop, why);
-  cause.remedy = fit_remedy(context, loop, is_minor(loop), cause);
+  cause.remedy = remedy_for(loop, cause);
   lo_set_cause(report, cause);
 }
 

@@ -2,6 +2,7 @@
 #ifndef LOOPOPT_LOOP_REPORTS_H
 #define LOOPOPT_LOOP_REPORTS_H
 
+#include "budget.h"
 #include "nests.h"
 
 namespace loopopt {
@@ -36,8 +37,12 @@ class loop_reports {
 public:
   explicit loop_reports(pass_context &context);
 
-  // Give each loop of NEST its statements, dependences and verdicts.
-  void judge(const lifted_nest &nest) const;
+  // Give each loop of NEST its statements, dependences and verdicts; or none, if work runs out.
+  bool judge(const lifted_nest &nest) const;
+  // Pays for the plans that are made only to see whether they would gain.
+  work_budget &trials() const {
+    return *trial_budget;
+  }
   // LOOP is left as it is.
   void refuse(class loop *loop, obstacle why) const;
   // The same, because of OPTION or of what the source says about it.
@@ -50,11 +55,13 @@ private:
   pass_context &context;
   bool fuses; // the function's own target and flags allow fused multiply-adds
   std::unique_ptr<time_shares> shares;
+  std::unique_ptr<work_budget> trial_budget;
   std::vector<lo_loop_report *> by_number;
 
   void start(class loop *loop);
   lo_loop_report *of(const class loop *loop) const;
   bool is_minor(const class loop *loop) const;
+  const char *remedy_for(class loop *loop, const lo_cause &cause) const;
   // LOOP is number INDEX in NEST, whose dependences are GRAPH.
   void judge_innermost(class loop *loop, const lo_nest *nest, const lo_graph &graph,
                        int index) const;

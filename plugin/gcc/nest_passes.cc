@@ -32,7 +32,7 @@ owned_nest lift(class loop *root, bool described, bool checked, unsigned transfo
     return nullptr;
   lo_refusal refusal = {};
   nest->model = lo_lift(&nest->arena, region, &refusal);
-  if (nest->model && checked)
+  if (nest->model && checked && !lo_out_of_work())
     report_flaw(root, lo_check_nest(nest->model));
   *reason = refusal.loop > 0 && refusal.reason != LO_REASON_UNKNOWN_TRIP_COUNT
                 ? LO_REASON_INNER_LOOP
@@ -57,8 +57,9 @@ class restructurer {
 public:
   explicit restructurer(pass_context &context)
       : context(context), reports(context), policy(policy_of(context.options)),
-        option(forbidding_option(context.fn)), shares(context.fn, policy), budget(context.fn),
-        for_reports(budget), leaps(context, reports, policy, lasting, budget) {}
+        option(forbidding_option(context.fn)), shares(context.fn, policy),
+        budget(context.fn, work_budget::FOR_CODE),
+        leaps(context, reports, policy, lasting, budget) {}
 
   unsigned run() {
     function *fn = context.fn;
@@ -90,7 +91,7 @@ private:
   std::vector<obstacle> obstacles, lasting;
   std::vector<bool> directed;
   std::vector<planned_nest> chosen;
-  work_budget budget, for_reports;
+  work_budget budget;
   leaper leaps;
 
   // The nests that have code for TARGET.
@@ -191,7 +192,7 @@ private:
 
   bool plan(class loop *root) {
     // A minor loop is planned only for the report, which must not change what becomes of others.
-    planned_nest next = lift_and_plan(root, shares.is_minor(root) ? for_reports : budget);
+    planned_nest next = lift_and_plan(root, shares.is_minor(root) ? reports.trials() : budget);
     lo_outcome &outcome = next.outcome;
     if (!next.nest) {
       refuse(root, outcome.reason);
@@ -305,17 +306,23 @@ unsigned run_vectorize(pass_context &context) {
     return 0;
   loop_reports reports(context);
   std::vector<obstacle> obstacles = screen_loops(context.fn);
-  walk_loops(context.fn, [&](class loop *loop) {
+  work_budget budget(context.fn, work_budget::FOR_REPORT);
+  auto judge = [&](class loop *loop) {
     obstacle why = obstacles[loop->num];
-    owned_nest nest =
-        why.reason ? nullptr : lift(loop, true, context.options->strict, 0, &why.reason);
-    if (!nest) {
-      reports.refuse(loop, why);
-      return true;
+    if (!why.reason) {
+      auto stint = budget.for_planning();
+      owned_nest nest =
+          lo_out_of_work() ? nullptr : lift(loop, true, context.options->strict, 0, &why.reason);
+      if (nest && reports.judge(*nest))
+        return false;
+      why.reason = lo_out_of_work() ? LO_REASON_QUOTA : why.reason;
     }
-    reports.judge(*nest);
-    return false;
-  });
+    reports.refuse(loop, why);
+    return true;
+  };
+  for (class loop *root : nests_by_heat(context.fn))
+    if (judge(root))
+      walk_loops(root, judge);
   return 0;
 }
 

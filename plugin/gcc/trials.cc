@@ -60,6 +60,8 @@ lo_alias alias_with_restrict(const lo_region *region, const lo_value *a, const l
 }
 
 bool gains_for(const subject &of, kernel_target target, lo_change change) {
+  if (lo_out_of_work())
+    return false;
   target_scope scope(target);
   lo_policy policy = policy_of(of.context.options);
   policy.ignore_cost = policy.checked = false;
@@ -72,7 +74,9 @@ bool gains_for(const subject &of, kernel_target target, lo_change change) {
     region.alias = change == LO_CHANGE_RESTRICT ? alias_with_restrict : region.alias;
     lo_refusal refusal = {};
     const lo_nest *model = lo_lift(&nest.arena, &region, &refusal);
-    reason = model ? lo_choose_plan(model, policy).reason : refusal.reason;
+    reason = !model                      ? refusal.reason
+             : can_afford_to_plan(model) ? lo_choose_plan(model, policy).reason
+                                         : LO_REASON_QUOTA;
   }
   lo_arena_release(&nest.arena);
   // A loop is in good order if GCC is sure to vectorize it, which a kernel's target does not
@@ -80,8 +84,7 @@ bool gains_for(const subject &of, kernel_target target, lo_change change) {
   return !reason || (reason == LO_REASON_IN_GOOD_ORDER && change != LO_CHANGE_AVX512);
 }
 
-bool gains_with(const lo_build *build, lo_change change) {
-  const subject &of = *static_cast<const subject *>(build->handle);
+bool would_gain(const subject &of, lo_change change) {
   unsigned given = of.context.options->dispatch;
   unsigned wider = change == LO_CHANGE_AVX2     ? LO_DISPATCH_AVX2
                    : change == LO_CHANGE_AVX512 ? LO_DISPATCH_AVX512
@@ -92,6 +95,10 @@ bool gains_with(const lo_build *build, lo_change change) {
   // A loop that gains as it is has been kept from it by something else.
   return target.needs == wider && kernel_targets(given).front().needs < wider &&
          gains_for(of, target, change) && !gains_for(of, kernel_targets(given).front(), change);
+}
+
+bool gains_with(const lo_build *build, lo_change change) {
+  return would_gain(*static_cast<const subject *>(build->handle), change) && !lo_out_of_work();
 }
 
 } // namespace

@@ -85,14 +85,21 @@ void lo_start_planner(lo_planner *p, const lo_nest *nest, lo_policy policy) {
     }
 }
 
+static bool is_active(const lo_dependence *d, lo_scope scope) {
+  return (scope.statements >> d->from & 1) && (scope.statements >> d->to & 1) &&
+         !(scope.done & ~d->equal);
+}
+
 lo_graph lo_active(const lo_planner *p, lo_graph graph, lo_scope scope) {
-  lo_graph active = {0};
-  for (int i = 0; i < graph.count; i++) {
-    const lo_dependence *d = &graph.items[i];
-    if ((scope.statements >> d->from & 1) && (scope.statements >> d->to & 1) &&
-        !(scope.done & ~d->equal))
-      *LO_APPEND(p->arena, active.items, active.count) = *d;
-  }
+  int count = 0;
+  for (int i = 0; i < graph.count; i++)
+    count += is_active(&graph.items[i], scope);
+  if (count == graph.count)
+    return graph;
+  lo_graph active = {LO_NEW(p->arena, lo_dependence, count), 0};
+  for (int i = 0; i < graph.count; i++)
+    if (is_active(&graph.items[i], scope))
+      active.items[active.count++] = graph.items[i];
   return active;
 }
 

@@ -67,7 +67,8 @@ static inline const lo_node *lo_end_of(const lo_planner *p, const lo_dependence 
 
 /* planner.c */
 void lo_start_planner(lo_planner *p, const lo_nest *nest, lo_policy policy);
-/* The dependences of GRAPH between SCOPE's statements that its loops do not carry. */
+/* The dependences of GRAPH between SCOPE's statements that its loops do not carry.  The result
+   may not be changed or added to. */
 lo_graph lo_active(const lo_planner *p, lo_graph graph, lo_scope scope);
 lo_loop_set lo_remaining(const lo_planner *p, lo_scope scope, int statement);
 /* The loops that would need a buffer if ARRAY's users in SCOPE went into different loops. */

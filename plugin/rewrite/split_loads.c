@@ -13,18 +13,18 @@ static bool is_local(const lo_nest *nest, const lo_dependence *d) {
          (d->carrier < 0 || d->carrier == loop);
 }
 
-/* Whether node N of statement S only takes over the value of an earlier statement, and so cannot go
-   before that. */
-static bool takes_over_value(const lo_rewrite_input *in, int s, int n) {
-  const lo_node *load = &in->nest->statements[s].nodes[n];
+/* The loads that only take over the value of an earlier statement, and so cannot go before that. */
+static lo_node_marks find_takeovers(const lo_rewrite_input *in) {
+  lo_node_marks marks = {0};
   for (int i = 0; i < in->graph.count; i++) {
     const lo_dependence *d = &in->graph.items[i];
     const lo_statement *writer = &in->nest->statements[d->from];
-    if (d->to == s && d->sink == n && d->carrier < 0 && load->origin >= 0 &&
+    const lo_node *load = &in->nest->statements[d->to].nodes[d->sink];
+    if (d->carrier < 0 && load->op == LO_OP_LOAD && load->origin >= 0 &&
         writer->nodes[lo_statement_store(writer)->args[1]].origin == load->origin)
-      return true;
+      lo_mark_node(in->nest, &marks, d->to, d->sink);
   }
-  return false;
+  return marks;
 }
 
 static bool stands_alone(const lo_nest *nest, const lo_statement *statement, int n) {
@@ -40,14 +40,16 @@ lo_nest *lo_split_loads(const lo_rewrite_input *in) {
     const lo_dependence *d = &in->graph.items[i];
     backward |= is_local(nest, d) && d->from > d->to;
   }
-  lo_node_marks marks = {0};
-  for (int i = 0; backward && i < in->graph.count; i++) {
+  if (!backward)
+    return NULL;
+  lo_node_marks marks = {0}, takeovers = find_takeovers(in);
+  for (int i = 0; i < in->graph.count; i++) {
     const lo_dependence *d = &in->graph.items[i];
     const lo_statement *reader = &nest->statements[d->from];
     const lo_node *load = &reader->nodes[d->source];
     if (d->kind == LO_DEPENDENCE_ANTI && is_local(nest, d) && load->access->reference &&
         load->loop == reader->loop && !stands_alone(nest, reader, d->source) &&
-        !takes_over_value(in, d->from, d->source))
+        !(takeovers.of[d->from] && takeovers.of[d->from][d->source]))
       lo_mark_node(nest, &marks, d->from, d->source);
   }
   return lo_extract_values(nest, &marks);

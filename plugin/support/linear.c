@@ -67,7 +67,7 @@ void lo_system_add_domain(lo_system *system, lo_domain domain, int instance) {
   }
 }
 
-enum { CELL_WORK = 2 };
+enum { CELL_WORK = 2, COMPARISON_WORK = 3 };
 
 typedef struct solver {
   lo_row rows[LO_SYSTEM_ROWS];
@@ -102,7 +102,7 @@ static bool normalize(solver *s, lo_row *row) {
   if (divisor > 1) {
     s->contradiction |= row->equality && row->at[0] % divisor != 0;
     for (int c = 0; c < s->width; c++)
-      row->at[c] = lo_floor_divide(row->at[c], divisor);
+      row->at[c] = row->at[c] ? lo_floor_divide(row->at[c], divisor) : 0;
   }
   return true;
 }
@@ -190,6 +190,7 @@ static int cheapest_column(const solver *s, bool *exact) {
 static void add_bound(solver *s, lo_row *row) {
   if (!normalize(s, row))
     return;
+  lo_spend_work((int64_t)s->count * COMPARISON_WORK + (int64_t)s->width * CELL_WORK);
   size_t bytes = (size_t)(s->width - 1) * sizeof *row->at;
   for (int r = 0; r < s->count; r++)
     if (!memcmp(s->rows[r].at + 1, row->at + 1, bytes)) {
@@ -225,6 +226,8 @@ static void eliminate(solver *s, int column) {
 }
 
 lo_answer lo_system_solve(const lo_system *system) {
+  if (lo_out_of_work())
+    return LO_MAYBE;
   solver s;
   s.exact = system->row_count <= LO_SYSTEM_ROWS;
   s.count = s.exact ? system->row_count : LO_SYSTEM_ROWS;

@@ -58,6 +58,7 @@ cost: loopopt.so build/libiberty/config.h ## measure what the plugin adds to a c
 
 worst-cost: loopopt.so ## search for the inputs that cost most to compile; INPUTS=N SEED=N SCALE=N
 	@$(TEST_ENVIRONMENT) $(PYTHON) -B testsuite/corpus/worst.py $(BUILD)/worst \
-	  $(call option,inputs,$(INPUTS)) $(call option,seed,$(SEED)) $(call option,scale,$(SCALE))
+	  $(call option,inputs,$(INPUTS)) $(call option,seed,$(SEED)) $(call option,scale,$(SCALE)) \
+	  $(call option,plugin-args,$(PLUGIN_ARGS))
 
 build/lint/testsuite/corpus/use_libiberty.c.tidy: TIDY_FLAGS += -isystem /usr/include/libiberty

@@ -58,7 +58,9 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--inputs", type=int, default=100)
     parser.add_argument("--scale", type=int, default=1, help="so many times as many nests")
+    parser.add_argument("--plugin-args", default="", help="options such as 'report no-dispatch'")
     arguments = parser.parse_args()
+    keys = [f"-fplugin-arg-loopopt-{key}" for key in arguments.plugin_args.split()]
     arguments.work.mkdir(parents=True, exist_ok=True)
     worst_time = worst_memory = 0.0
     for number in range(arguments.inputs):
@@ -66,7 +68,8 @@ def main() -> int:
         path = arguments.work / f"{arguments.seed}-{number}.c"
         path.write_text(source(random, arguments.scale))
         options = [*random.choice(LEVELS).split(), "-S", "-o", "/dev/null", str(path)]
-        plain, ours = (measure([*CAP, *compiler(loaded), *options]) for loaded in (False, True))
+        plain = measure([*CAP, *compiler(False), *options])
+        ours = measure([*CAP, *compiler(True), *keys, *options])
         time = ours.seconds / (TIME_FACTOR * plain.seconds + EXTRA_SECONDS)
         memory = ours.memory / (MEMORY_FACTOR * plain.memory + EXTRA_KIB)
         worst_time, worst_memory = max(worst_time, time), max(worst_memory, memory)
