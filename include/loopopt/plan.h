@@ -173,8 +173,11 @@ typedef struct lo_stake {
   lo_loop_set
       stay_scalar; /* loops whose results would be different if the compiler vectorized them */
   bool ignore_cost;
-  bool has_long_code;
+  bool has_long_body;
 } lo_stake;
+
+/* LO_LEAST_GAIN, or more. */
+double lo_least_gain(const lo_stake *stake);
 
 /* Whether to keep the new nest, given the loops of the original that the compiler has VECTORIZED.
  */
@@ -202,9 +205,6 @@ typedef struct lo_policy {
 } lo_policy;
 
 lo_choice lo_choose_plan(const lo_nest *nest, lo_policy policy);
-
-/* Whether CHOICE still pays, now that its code is known to have so many INSTRUCTIONS. */
-bool lo_is_worth_its_code(lo_choice *choice, int instructions);
 
 /* The plan of CHOICE, after the statements that it speaks of if those were rewritten. */
 void lo_print_choice(FILE *out, const lo_choice *choice);

@@ -107,7 +107,7 @@ typedef struct lo_kernel_report {
   const char *isa;  /* "sse2", "sse4.1", "avx", "avx2", "avx512" or "neon" */
   bool dispatched;  /* it runs only on processors that have ISA, and the original on the others */
   int lanes;        /* the most iterations that one of its vectors holds; 0 if it is scalar */
-  int vector_bytes; /* of its widest vectors */
+  int vector_bytes; /* in its costliest vector loop */
   double gain;      /* estimated */
 } lo_kernel_report;
 

@@ -208,16 +208,16 @@ static void describe_kernel(describer *d, const lo_choice *choice) {
   lo_kernel_report kernel = {
       .isa = isa_name(target), .dispatched = target->dispatched, .gain = choice->gain};
   lo_plan_list nodes = lo_plan_nodes(d->nest->arena, choice->plan);
+  const lo_plan *costliest = NULL;
   for (int i = 0; i < nodes.count; i++) {
     const lo_plan *plan = nodes.items[i];
     int lanes = plan->wavefront ? plan->jams[0].factor : plan->vector ? plan->lanes : 0;
     kernel.lanes = lanes > kernel.lanes ? lanes : kernel.lanes;
-    if (lanes && plan->vector_bytes > kernel.vector_bytes)
-      kernel.vector_bytes = plan->vector_bytes;
+    if (lanes && plan->kind == LO_PLAN_KERNEL && (!costliest || plan->cost > costliest->cost))
+      costliest = plan;
   }
   /* A search is in vectors whatever the plan. */
-  if (!kernel.vector_bytes)
-    kernel.vector_bytes = target->vector_bytes;
+  kernel.vector_bytes = costliest ? costliest->vector_bytes : target->vector_bytes;
   *LO_APPEND(d->arena, d->report->kernels, d->report->kernel_count) = kernel;
 }
 

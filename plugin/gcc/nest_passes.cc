@@ -220,9 +220,6 @@ private:
     next.outcome = lo_restructure(next.outcome.choice, context.options->fault == LO_FAULT_SCHEDULE);
     if (lo_out_of_work())
       return LO_REASON_QUOTA;
-    if (!next.outcome.reason &&
-        !lo_is_worth_its_code(&next.outcome.choice, next.outcome.code.count))
-      return LO_REASON_UNPROFITABLE;
     budget.charge(next.outcome.code);
     if (context.trace && !next.outcome.reason)
       lo_print_code(context.trace, &next.outcome.code);

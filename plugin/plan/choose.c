@@ -59,6 +59,17 @@ static lo_loop_set loops_with_vector_calls(const lo_region *region) {
   return loops;
 }
 
+static bool has_long_body(const lo_nest *nest) {
+  enum { LONGEST_SHORT_BODY = 24 };
+  int operations = 0;
+  for (int s = 0; s < nest->statement_count; s++)
+    for (int n = 0; n < nest->statements[s].node_count; n++) {
+      lo_op op = nest->statements[s].nodes[n].op;
+      operations += op != LO_OP_NONE && op != LO_OP_EXTERNAL;
+    }
+  return operations > LONGEST_SHORT_BODY;
+}
+
 static bool has_reduction(const lo_original *original) {
   return original->prices[0].combining > 0;
 }
@@ -109,13 +120,14 @@ static lo_choice plan_if_it_pays(lo_planner *p, lo_version version, const lo_ori
   usual.exact |= version.short_loops;
   best.stake = (lo_stake){.usual = lo_run_race(original, &best, &usual),
                           .stay_scalar = loops_with_vector_calls(nest->region),
-                          .ignore_cost = policy.ignore_cost};
+                          .ignore_cost = policy.ignore_cost,
+                          .has_long_body = has_long_body(nest)};
   best.gain = lo_gain(&best.stake.usual, original->sure);
   /* A plan that changes nothing gains from what was tested: a sum can stay in a register, say. */
   if (needs_test(nest) || (!best.applied && best.gain >= LO_LEAST_GAIN))
     best.applied |= LO_TRANSFORM_BIT(VERSION);
   if (!best.applied || (best.applied & ~policy.transforms) ||
-      (!policy.ignore_cost && best.gain < LO_LEAST_GAIN))
+      (!policy.ignore_cost && best.gain < lo_least_gain(&best.stake)))
     return (lo_choice){.reason = why_not(&c, p, improvable), .gain = best.gain};
   if (!policy.ignore_cost) {
     double needed =

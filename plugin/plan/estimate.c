@@ -8,9 +8,8 @@
 #define RELOAD_LATENCY 8.0
 /* Finding the pointers of a row of a register block. */
 #define ROW_CYCLES 2.0
-#define LEAST_GAIN_OF_LONG_CODE (4.0 / 3)
-
-enum { LONG_CODE = 200 }; /* instructions */
+/* A long body takes room and time to compile, and the errors in its price add up. */
+#define LEAST_GAIN_OF_LONG_BODY (4.0 / 3)
 
 /* One of ITERATIONS in a row, whose recurrence takes LATENCY. */
 static double iteration(double work, double traffic, double latency, double iterations) {
@@ -248,19 +247,13 @@ double lo_gain(const lo_race *race, lo_loop_set vectorized) {
   return original / race->new_nest;
 }
 
-/* Long code takes room and time to compile, and the errors in its price add up. */
-static double least_gain(const lo_stake *stake) {
-  return stake->has_long_code ? LEAST_GAIN_OF_LONG_CODE : LO_LEAST_GAIN;
-}
-
-bool lo_is_worth_its_code(lo_choice *choice, int instructions) {
-  choice->stake.has_long_code = instructions > LONG_CODE;
-  return choice->stake.ignore_cost || choice->gain >= least_gain(&choice->stake);
+double lo_least_gain(const lo_stake *stake) {
+  return stake->has_long_body ? LEAST_GAIN_OF_LONG_BODY : LO_LEAST_GAIN;
 }
 
 bool lo_still_gains(const lo_stake *stake, lo_loop_set vectorized) {
   if (vectorized & stake->stay_scalar)
     return false;
-  return stake->ignore_cost || (lo_gain(&stake->usual, vectorized) >= least_gain(stake) &&
+  return stake->ignore_cost || (lo_gain(&stake->usual, vectorized) >= lo_least_gain(stake) &&
                                 lo_gain(&stake->least, vectorized) >= 1);
 }

@@ -48,7 +48,6 @@ static lo_choice choose_with_search(const lo_search *search, lo_policy policy) {
     return choice;
   cycles each = search_cycles(search, policy);
   if (works) {
-
     each.vector += choice.stake.usual.new_nest / each.trips;
     each.scalar += choice.stake.usual.scalar[0] / each.trips - LO_BRANCH_CYCLES;
   }

@@ -16,7 +16,7 @@ __attribute__((noipa)) static void converge(int n, int flag, float limit, float 
                                             float *c, double *d, const short *a) {
   unsigned short count = 0;
   float s = start, t = start;
-  for (int i = 0; i < n; i++) { /* { dg-loop applied diverge } */
+  for (int i = 0; i < n; i++) { /* { dg-if +no-restructure-heuristics dg-loop applied diverge } */
     float u = 1;
     int j = 0;
     for (t = b[i]; j < 9; j++) {

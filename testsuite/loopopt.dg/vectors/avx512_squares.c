@@ -3,6 +3,7 @@
 /* { dg-options "-O2 -march=x86-64-v4 -mprefer-vector-width=512 -ffp-contract=off" } */
 /* { dg-json {[.functions[] | select(.name == "transpose") | .loops[].kernels[]?.lanes] == [8]} } */
 /* { dg-json {[.functions[] | select(.name == "along_rows") | .loops[].kernels[]?.lanes] == [16]} } */
+/* { dg-json {[.functions[] | select(.name == "ordered_sums") | .loops[0].vector_bytes] == [32]} } */
 #include "../trial.h"
 
 NEST(transpose) {

@@ -1,4 +1,4 @@
-/* Long new code must gain a third.  The terms from the input can be added up in vectors, and those
+/* A long body must gain a third.  The terms from the input can be added up in vectors, and those
    from the output cannot. */
 /* { dg-require x86 } */
 /* { dg-options "-O2 +trace=restructure" } */
