@@ -187,6 +187,7 @@ void register_passes() {
                 pass_table[id].movable && unit.options.at_ssa ? "ssa" : "loopinit");
   insert_pass(new watch_pass, PASS_POS_INSERT_BEFORE, "vect");
   insert_pass(new outcome_pass, PASS_POS_INSERT_AFTER, "vect");
+  register_late_stores_pass();
   register_kernel_passes();
 }
 

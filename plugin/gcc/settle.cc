@@ -52,7 +52,25 @@ void silence_accesses(function *fn, const std::set<location_t> &locations) {
         silence(gsi_stmt(at));
 }
 
+std::set<unsigned> with_new_nests; // by DECL_UID
+
+// Predictive commoning runs after the nests are settled, and gives its stores no location.
+class late_stores_pass : public gimple_opt_pass {
+public:
+  late_stores_pass() : gimple_opt_pass(describe_pass("*loopopt-late-stores", PROP_ssa), g) {}
+
+  unsigned execute(function *fn) override {
+    if (with_new_nests.erase(DECL_UID(fn->decl)))
+      silence_accesses(fn, {UNKNOWN_LOCATION});
+    return 0;
+  }
+};
+
 } // namespace
+
+void register_late_stores_pass() {
+  insert_pass(new late_stores_pass, PASS_POS_INSERT_AFTER, "pcom");
+}
 
 unsigned settle_nests(pass_context &context, const loop_fates &fates) {
   if (context.pending->empty())
@@ -74,6 +92,7 @@ unsigned settle_nests(pass_context &context, const loop_fates &fates) {
       if (tests_processor)
         define_processor_test();
       context.report->stats.restructured++;
+      with_new_nests.insert(DECL_UID(context.fn->decl));
       replaced.insert(nest.locations.begin(), nest.locations.end());
     } else {
       withdraw_reports(context.report, nest);

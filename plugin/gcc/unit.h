@@ -52,6 +52,7 @@ void record_outcome(pass_context &context, const loop_fates &fates);
 
 // settle.cc.  Returns TODO flags.
 unsigned settle_nests(pass_context &context, const loop_fates &fates);
+void register_late_stores_pass();
 // kernel_function.cc: have GCC compile DECL after the current function.
 void adopt_kernel_function(tree decl);
 // kernel_passes.cc

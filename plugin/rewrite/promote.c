@@ -70,6 +70,9 @@ static int counts_for_place(const lo_nest *nest, const lo_access *place, int loo
       const lo_node *node = &nest->statements[s].nodes[n];
       if (!is_at(node, place))
         continue;
+      /* A statement that was sunk into LOOP runs even where that has no count. */
+      if (!lo_domain_within(nest->facts, nest->statements[s].domain, nest->loops[loop].domain))
+        return 0;
       int counts = counts_needed(nest, &nest->statements[s], n);
       if (node->type != place->reference->type || (node->op == LO_OP_STORE && !counts))
         return 0;
