@@ -168,6 +168,12 @@ inline bool vectorizer_was_chosen() {
 inline void silence(gimple *statement) {
   // suppress_warning would silence everything else at the same location too.
   statement->no_warning = true;
+#if BUILDING_GCC_MAJOR >= 12
+  // But where GCC has silenced some warnings at that location, the bit stands for those alone.
+  for (opt_code warning : {OPT_Wstringop_overflow_, OPT_Wuninitialized})
+    if (!warning_suppressed_p(statement, warning))
+      suppress_warning(statement, warning);
+#endif
 }
 
 inline void silence(class loop *loop) {
