@@ -8,6 +8,11 @@
 #include "constructs.h"
 #include "loopopt/work.h"
 
+typedef struct listed_edge {
+  int number;
+  const struct listed_edge *next;
+} listed_edge;
+
 typedef struct judge {
   const lo_nest *nest;
   lo_arena *arena;
@@ -16,9 +21,7 @@ typedef struct judge {
   int numbers[LO_MAX_STATEMENTS]; /* the user's statement for each of the model's */
   const lo_dependence **edges;    /* beside report->dependences */
   int edge_count;
-  /* A list of the edges for each pair of the user's statements.  A link is an edge's number plus 1.
-   */
-  int *latest, *earlier, link_count;
+  const listed_edge **between; /* for each pair of the user's statements */
 } judge;
 
 /* For each dependence that is reported, with the quotes and the notes that are made of it. */
@@ -289,13 +292,12 @@ static void add_dependence(judge *j, const lo_dependence *d, int from, int to) {
       .proved = !d->doubt,
       .doubt = d->doubt};
   lo_loop_report *report = j->report;
-  int *latest = &j->latest[from * report->statement_count + to];
-  for (int link = *latest; link; link = j->earlier[link - 1])
-    if (same_report(&report->dependences[link - 1], &entry) || !lo_spend_work(COMPARED_WORK))
+  const listed_edge **list = &j->between[from * report->statement_count + to];
+  for (const listed_edge *old = *list; old; old = old->next)
+    if (same_report(&report->dependences[old->number], &entry) || !lo_spend_work(COMPARED_WORK))
       return;
   lo_spend_work(REPORTED_WORK);
-  *LO_APPEND(j->nest->arena, j->earlier, j->link_count) = *latest;
-  *latest = j->link_count;
+  *list = lo_copy(j->nest->arena, &(listed_edge){j->edge_count, *list}, 1, sizeof **list);
   *LO_APPEND(j->nest->arena, j->edges, j->edge_count) = d;
   *LO_APPEND(j->arena, report->dependences, report->dependence_count) = entry;
 }
@@ -542,7 +544,8 @@ void lo_judge_loop(const lo_nest *nest, lo_graph graph, int loop, lo_arena *repo
              .loop = loop,
              .lanes = lo_shortest_vector(nest, inside)};
   number_statements(&j, inside);
-  j.latest = LO_NEW(nest->arena, int, (size_t)report->statement_count * report->statement_count);
+  j.between = LO_NEW(nest->arena, const listed_edge *,
+                     (size_t)report->statement_count * report->statement_count);
   for (int i = 0; i < graph.count && !lo_out_of_work(); i++) {
     const lo_dependence *d = &graph.items[i];
     if (!(inside >> d->from & 1) || !(inside >> d->to & 1) || !is_shown(&j, d))
