@@ -12,7 +12,9 @@ PYTHON_SOURCE = $(strip $(foreach file,$(PYTHON_CODE), \
 # The workloads of `make apps` need headers that only that target fetches.
 TIDY_CODE = $(filter $(CORE) $(ADAPTER),$(C_CODE)) $(shell grep -LE \
   '__GIMPLE|dg-error|GCC only' $(filter-out plugin/% %.h $(APP_WORKLOADS),$(C_CODE)))
-TIDY_FLAGS = $(PLUGIN_CPPFLAGS) -isystem $(PLUGIN_HEADERS) -w
+# At its default of 225,000 states for each function, the analyzer would take a third of CI's time.
+TIDY_FLAGS = $(PLUGIN_CPPFLAGS) -isystem $(PLUGIN_HEADERS) -w \
+  -Xclang -analyzer-config -Xclang max-nodes=50000
 
 lint: ## clang-format, clang-tidy, flake8, mypy, and a build with -Werror
 	@$(MAKE) --no-print-directory -k -j$(JOBS) -O lint-format lint-python lint-warnings lint-tidy
