@@ -110,7 +110,8 @@ class Dispatch(unittest.TestCase):
     def test_one_word_that_is_not_exported(self):
         (self.here / "other.c").write_text(f"extern {HIDDEN}{NEST}"
                                            "int other(void) { return status(cells); }")
-        for options in "", "-flto=2 -flto-partition=max -fno-semantic-interposition":
+        # GCC 11 needs -O3 under -flto.
+        for options in "", "-O3 -flto=2 -flto-partition=max -fno-semantic-interposition":
             self.build("int entry(void) { return status(cells); }",
                        f"other.c -shared -fPIC -Wl,-z,text {options}")
             self.assertEqual(self.output("nm", "a.out").count("loopopt.processor"), 1)

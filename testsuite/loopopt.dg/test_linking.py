@@ -25,6 +25,8 @@ __attribute__((optimize("O1"))) int main(void) {
 """
 PLUGIN = ["-O2", "-fchecking=2", "-fplugin=" + os.environ["LOOPOPT_PLUGIN"],
           "-fplugin-arg-loopopt-verify=strict"]
+# What GCC 11 needs under -flto, and later ones have at -O2.
+VECTORIZE = "-ftree-vectorize" * (int(os.environ["GCC_MAJOR"]) < 12)
 
 
 @unittest.skipUnless(os.environ["HAVE_ISL"], "needs isl")
@@ -82,7 +84,7 @@ class Linking(unittest.TestCase):
 
     def test_static_parents_of_one_name(self):
         self.write("main.c", f"static {SIGNATURE} {NEST}{MAIN}")
-        for options in "", "-flto -flto-partition=one":
+        for options in "", f"-flto -flto-partition=one {VECTORIZE}":
             self.compile(f"{options} scan.c main.c -rdynamic")
             self.output("./a.out")
             self.assertEqual(len(self.new_functions("a.out")), 2, options)
@@ -116,7 +118,7 @@ class Linking(unittest.TestCase):
     def test_link_time_optimization(self):
         for options in "", "-g", "-g -flto-partition=max":
             with self.subTest(options):
-                self.compile(f"-flto=2 {options} scan.c main.c")
+                self.compile(f"-flto=2 {VECTORIZE} {options} scan.c main.c")
                 self.output("./a.out")
                 self.assertEqual(self.new_functions("a.out"), ["t scan.loopopt.0"])
 

@@ -1,5 +1,6 @@
 /* GCC has silenced another kind of warning at the last statement, and would warn of its copy for a
-   negative size. */
+   negative size.  GCC 11 silences all kinds or none. */
+/* { dg-require gcc>=12 } */
 /* { dg-options "-O3 -march=x86-64-v3 -Wall -fwrapv +no-restructure-heuristics +count-versions" } */
 /* { dg-stats project restructured 1 } */
 extern signed char a[80][264], b[80][264], c[80][80];

@@ -15,10 +15,12 @@ static inline int least(int x, int y) {
   return x < y ? x : y;
 }
 
+/* At -O2 GCC 11 carries the last cell in a variable, which it sets in all iterations but the last. */
 KERNEL(edit_distance) {
-  for (int i = 1; i <= n; i++) { /* { dg-loop applied skew } */
+  /* { dg-if {gcc<12 !-O2} dg-loop .+1 applied skew } */
+  for (int i = 1; i <= n; i++) { /* { dg-if gcc>=12 dg-loop applied skew } */
     d[i][0] = i;
-    for (int j = 1; j <= m; j++) /* { dg-if !+no-* dg-loop vectorized yes } */
+    for (int j = 1; j <= m; j++) /* { dg-if {!+no-* gcc>=12} dg-loop vectorized yes } */
       d[i][j] = least(least(d[i - 1][j], d[i][j - 1]) + 1, d[i - 1][j - 1] + (s[i - 1] != t[j - 1]));
   }
 }

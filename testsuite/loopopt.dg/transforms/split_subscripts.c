@@ -9,8 +9,10 @@ static inline int clamp(int value, int least, int most) {
                                               : value;
 }
 
+/* GCC 11 carries the first subscript from one iteration to the next, which keeps the loop scalar. */
 LOOP(clamped_neighbours) {
-  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied split-subscripts vectorized yes } */
+  /* { dg-if {!+no-* gcc>=12} dg-loop .+1 vectorized yes } */
+  for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied split-subscripts } */
     a[i] = b[clamp(i - 2, 0, n - 1)] + b[clamp(i - 1, 0, n - 1)] - b[clamp(i + 2, 0, n - 1)];
 }
 

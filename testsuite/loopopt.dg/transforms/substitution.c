@@ -17,8 +17,9 @@ NEST(interval_table) {
     }
 }
 
+/* GCC 11 rotates the outer loop, so that the division comes before the sum. */
 NEST(solve_from_the_left) {
-  for (int j = 0; j < n; j++) { /* { dg-if {!+no-* !-fwrapv} dg-loop applied "interchange jam widen" } */
+  for (int j = 0; j < n; j++) { /* { dg-if {!+no-* !-fwrapv gcc>=12} dg-loop applied "interchange jam widen" } */
     for (int k = 0; k < j; k++)
       a[j] -= a[k] * AT(b, k, j);
     a[j] /= 8;

@@ -1,11 +1,12 @@
-/* The rows of a triangular solver run together, as far as they do not need each other. */
+/* The rows of a triangular solver run together, as far as they do not need each other.  GCC 11
+   rotates most of these outer loops, so that an iteration ends one row and starts the next. */
 /* { dg-do compare } */
 /* { dg-option-sets "+count-versions" "+no-register-block" "-O2 -DT=double +no-restructure-heuristics" } */
 /* { dg-if +no-register-block dg-json {all(.functions[].loops[].applied[]?; . != "register-block")} } */
 #include "../trial.h"
 
 NEST(forward_substitution) {
-  for (int i = 0; i < n; i++) { /* { dg-if !+no-* dg-loop applied register-block } */
+  for (int i = 0; i < n; i++) { /* { dg-if {!+no-* gcc>=12} dg-loop applied register-block } */
     c[i] = b[i];
     for (int j = 0; j < i; j++)
       c[i] -= a[i * p + j] * c[j];
@@ -14,7 +15,7 @@ NEST(forward_substitution) {
 }
 
 NEST(sum_in_a_variable) {
-  for (int i = 0; i < n; i++) { /* { dg-if !+no-* dg-loop applied register-block } */
+  for (int i = 0; i < n; i++) { /* { dg-if {!+no-* gcc>=12} dg-loop applied register-block } */
     T rest = b[i];
     for (int j = 0; j < i; j++)
       rest -= a[i * p + j] * c[j];
@@ -23,7 +24,7 @@ NEST(sum_in_a_variable) {
 }
 
 NEST(factorization) {
-  for (int i = 0; i < n; i++) { /* { dg-if !+no-* dg-loop applied register-block } */
+  for (int i = 0; i < n; i++) { /* { dg-if {!+no-* gcc>=12} dg-loop applied register-block } */
     for (int j = 0; j < i; j++) {
       for (int k = 0; k < j; k++)
         a[i * p + j] -= a[i * p + k] * a[j * p + k];

@@ -2,7 +2,8 @@
    it, the new nest, which would not, is dropped. */
 /* { dg-do compare } */
 /* { dg-options "-march=x86-64 +no-dispatch +no-restructure-heuristics" } */
-/* { dg-option-sets "-O2 -mavx2" -O3 } */
+/* { dg-if gcc>=12 dg-option-sets "-O2 -mavx2" -O3 } */
+/* { dg-if gcc<12 dg-option-sets "-O2 -mavx2 -ftree-vectorize -fvect-cost-model=very-cheap" -O3 } */
 /* { dg-scan *.s {call\s+_ZGVbN4v_rough} } */
 /* { dg-if gcc>=15 dg-additional-options "-mprefer-vector-width=128" } */
 /* { dg-if {-O2 !gcc>=15} dg-stats consecutive restructured 1 } */
