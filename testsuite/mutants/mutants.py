@@ -21,6 +21,7 @@ SYMPTOMS = {"wrong result or fault": r"^FAIL: .*: (same output|execution)$",
             "compiler error": r"^FAIL: .*: compiler status$",
             "unit test": r"^FAIL: unit/",
             "changed report": r"^FAIL: "}
+NOT_TRIED = "does not build, or its test did not run"
 
 
 class Broken(Exception):
@@ -67,7 +68,8 @@ def symptom_of(cc: str, mutant: Mutant, tests: str) -> str | None:
     for symptom, pattern in SYMPTOMS.items():
         if re.search(pattern, result.stdout, re.MULTILINE):
             return symptom
-    raise Broken(f"{mutant.name} does not build, or its test did not run:\n{result.stdout}")
+    print(result.stdout, end="")
+    return NOT_TRIED
 
 
 def hunt(cc: str, mutants: list[Mutant], tests: str | None) -> bool:
@@ -78,12 +80,15 @@ def hunt(cc: str, mutants: list[Mutant], tests: str | None) -> bool:
         if (intact := check(cc, named)).returncode != 0:
             raise Broken(f"the tests fail with no mutant:\n{intact.stdout}")
     killed: Counter[str] = Counter()
-    known = survived = 0
+    known = survived = untried = 0
     for number, mutant in enumerate(mutants, 1):
         if not (selected := tests or mutant.test):
             known += 1
             outcome = f"known to survive: {mutant.excuse}"
-        elif symptom := symptom_of(cc, mutant, selected):
+        elif (symptom := symptom_of(cc, mutant, selected)) == NOT_TRIED:
+            untried += 1
+            outcome = f"BROKEN: {symptom}"
+        elif symptom:
             killed[symptom] += 1
             outcome = f"killed by {selected} ({symptom})"
         else:
@@ -92,8 +97,9 @@ def hunt(cc: str, mutants: list[Mutant], tests: str | None) -> bool:
         print(f"[{number}/{len(mutants)}] {mutant.name}: {outcome}", flush=True)
     for symptom, count in killed.most_common():
         print(f"{count:5} {symptom}")
-    print(f"{killed.total()} killed, {known} known to survive, {survived} survived unexpectedly")
-    return survived == 0
+    print(f"{killed.total()} killed, {known} known to survive, {survived} survived unexpectedly,",
+          f"{untried} broken")
+    return survived == untried == 0
 
 
 def main() -> int:
