@@ -172,8 +172,14 @@ class Trials:
             return Result("failed", counters, ours.log.splitlines()[-1])
         if not right and plain.succeeded and ours.output != plain.output:
             return Result("failed", counters, "prints something else")
-        if ours.warnings - plain.warnings:
-            return Result("failed", counters, f"new warning: {min(ours.warnings - plain.warnings)}")
+        new = ours.warnings - plain.warnings
+        if unset := {warning for warning in new if warning.endswith(" [-Wuninitialized]")}:
+            # A kernel hides that an earlier store is dead, and GCC would have dropped the warning
+            # with that store.  It is the source's own if GCC alone gives it when it drops less.
+            milder = replace(alone, options="-O2", training="")
+            new -= unset & self.attempt(milder, False, 0).warnings
+        if new:
+            return Result("failed", counters, f"new warning: {min(new)}")
         return Result("passed" if right or plain.succeeded else "skipped", counters)
 
     def run(self, variant: Variant) -> Result:
