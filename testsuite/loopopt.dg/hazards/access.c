@@ -2,6 +2,7 @@
    of one type overtake a store of another. */
 /* { dg-do run } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics -fno-toplevel-reorder -fno-aggressive-loop-optimizations" } */
+/* { dg-option-sets "" +no-split-range } */
 /* { dg-stats * restructured >=11 } */
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -131,6 +132,12 @@ __attribute__((optimize("O0"))) int main(void) {
   fixed_place_never_loaded(out, after, on, N);
   weak_array(out, on);
   call_under_a_condition(out, out + N, on, N);
+  /* A vector in which some lanes are stored, and others are read-only. */
+  int *pages = mmap(NULL, 2 * (size_t)PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (pages == MAP_FAILED || mprotect(pages + N, PAGE, PROT_READ))
+    return 1;
+  on[0] = 1;
+  load_always_store_never(pages + N - 1, out, on, N);
   int *block = malloc(200 * sizeof *block);
   retyped((float *)block + 3, block, 100);
   for (int i = 0; i < 100; i++)

@@ -1,6 +1,7 @@
 /* Nests in which another order of the loops, or of their strips, would reverse a dependence. */
 /* { dg-do compare } */
 /* { dg-options "-O2 -march=x86-64-v3 +no-restructure-heuristics +no-skew" } */
+/* { dg-option-sets "" "+no-pack +no-register-block" } */
 /* { dg-stats * restructured >=4 } */
 #define T unsigned
 #include "../trial.h"

@@ -1,6 +1,6 @@
 /* One offset lies in one row under one condition, and in the next row under another. */
 /* { dg-do run } */
-/* { dg-option-sets "+no-restructure-heuristics" "+no-split-range +no-restructure-heuristics" } */
+/* { dg-option-sets "+no-restructure-heuristics" "+no-split-range +no-unswitch +no-restructure-heuristics" } */
 /* { dg-stats this_row_or_the_next restructured >=1 } */
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,11 @@
 /* A block of an array that a vector loop would read across its rows is copied first. */
 /* { dg-do compare } */
-/* { dg-option-sets "+count-versions" "+no-pack" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
+/* { dg-option-sets "+count-versions" "+no-pack" "+no-jam +no-restructure-heuristics" "-O2 -march=x86-64 -mno-avx +no-restructure-heuristics" } */
 /* { dg-if +no-pack dg-json {all(.functions[].loops[].applied[]?; . != "pack")} } */
 #include "../trial.h"
 
 NEST(product_with_transpose) {
+  /* { dg-if +no-jam dg-loop .+1 applied "pack tile" } */
   for (int i = 0; i < n; i++) /* { dg-if !+no-* dg-loop applied pack vectorized yes|partly } */
     for (int j = 0; j < m; j++) {
       T sum = 0;

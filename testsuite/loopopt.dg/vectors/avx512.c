@@ -1,7 +1,9 @@
-/* A masked load stays masked, and eight doubles are shuffled as they should be. */
-/* { dg-do run } */
-/* { dg-require avx512vl } */
-/* { dg-options "-O2 -march=x86-64-v4 +no-split-range +no-restructure-heuristics" } */
+/* A masked load stays masked, and eight doubles are shuffled as they should be.  The scans find
+   the ways round GCC's two faults, on any processor. */
+/* { dg-if avx512vl dg-do run } */
+/* { dg-options "-O2 -march=x86-64-v4 +no-split-range +no-restructure-heuristics -fdump-tree-optimized" } */
+/* { dg-if !gcc>=14 dg-scan *.optimized {__asm__[^\n]*"=k"} } */
+/* { dg-if !gcc>=16 dg-scan-not *.s {vperm\w*pd[^\n]*zmm} } */
 /* { dg-stats * restructured >=2 } */
 #include <stdlib.h>
 #include <sys/mman.h>

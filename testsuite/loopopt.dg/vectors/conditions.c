@@ -2,7 +2,7 @@
 /* { dg-do compare } */
 /* { dg-options "-O2 +no-restructure-heuristics +count-versions +no-split-range" } */
 /* { dg-require avx2 } */
-/* { dg-option-sets -msse2 -msse4.2 -mavx -mavx2 } */
+/* { dg-option-sets -msse2 -msse4.2 -mavx -mavx2 "-mavx2 +no-unswitch" } */
 /* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length == 34} } */
 /* { dg-if -mavx2 dg-scan *.s {vp?maskmov} } */
 #include "lanes.h"

@@ -7,9 +7,9 @@
 /* { dg-if -mtune=haswell dg-scan-not *.s {cmpl\s+\$255} } */
 #include "../trial.h"
 
-/* As `p` varies, the masks are all empty, mixed and all full. */
+/* As `n` varies, the masks are all full, mixed and all empty. */
 LOOP(guarded) {
-  T limit = (T)p / 40;
+  T limit = (T)(n % 3 - 1);
   for (int i = 0; i < n; i++) /* { dg-loop applied predicate vectorized yes } */
     if (b[i] > limit)
       a[i] += b[i] * c[i];

@@ -3,7 +3,7 @@
 /* { dg-do compare } */
 /* { dg-options "-O2 +no-restructure-heuristics +count-versions +no-forward" } */
 /* { dg-require avx2 } */
-/* { dg-option-sets "-msse2 +no-distribute" -msse4.2 -mavx "-mavx2 +no-distribute" } */
+/* { dg-option-sets "-msse2 +no-distribute" -msse4.2 -mavx "-mavx2 +no-distribute +no-unswitch +no-split-range" } */
 /* { dg-json {[.functions[] | select(any(.loops[].applied[]; . == "widen"))] | length >= 54} } */
 #include "lanes.h"
 
@@ -40,6 +40,8 @@ WALK(store_pairs_then_load, f32, 2, 4, 1, 1, a[2 * i + 2] = WORK(b[i]); a[2 * i 
 WALK(store_pairs_then_copy, f32, 3, 7, 1, 1, a[2 * i + 4] = WORK(b[i]); a[2 * i + 5] = b[i] / 7; a[2 * n + 4 + i] = a[2 * i] / 3)
 WALK(store_between_loads, f32, 2, 6, 1, 1, a[2 * i + 5] = WORK(a[2 * i]); a[2 * i] = a[2 * i + 1] / 3)
 WALK(store_reversed_if, f32, 1, 1, 1, 1, f32 x = WORK(b[i]) / 7; if (c[i] > 0) a[back] = x)
+WALK(load_reversed_if, f32, 1, 1, 1, 1, a[i] = WORK(c[i] > 0 ? b[back] : 1) / (a[i] * a[i] + 1))
+WALK(store_all_or_none, f32, 2, 1, 1, 1, f32 x = WORK(b[i]) / 7; if (n & 1) a[2 * i] = x)
 WALK(far_apart, f32, 1, 1, 19, 1, a[i] = WORK(b[19 * i]) / 7)
 WALK(run_time_stride, f32, 1, 1, 3, 1, a[i] = WORK(b[n % 4 * i]) / 7)
 WALK(transposed, f32, 1, 1, 11, 8, const f32 *x = b + 11 * i; a[i] = WORK(x[0] - x[1] * x[2] + x[3] / 3 - x[4] * x[5] + x[6] / 7 - x[7]))
