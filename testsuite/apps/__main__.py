@@ -27,6 +27,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--plugin-args", nargs="+", default=[], metavar="KEY[=VALUE]")
     add("--rounds", type=int, default=4, help="of ten steps each (default: 4)")
     add("--build-only", action="store_true", help="give only compile time and code size")
+    add("--instructions", type=int, default=0, metavar="FILES",
+        help="count the compiler's with Valgrind, for so many files of each program")
     add("--no-perf", action="store_true", help="leave out the functions")
     add("--jobs", type=int, default=len(os.sched_getaffinity(0)), help="compilers at a time")
     add("--cc", default="gcc")
@@ -36,6 +38,8 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if options.rounds < 1 or options.jobs < 1:
         parser.error("--rounds and --jobs must be at least 1")
+    if options.instructions < 0:
+        parser.error("--instructions must not be negative")
     return options
 
 
@@ -59,6 +63,9 @@ def build_all(options: argparse.Namespace, pool: Executor) -> tables.Results:
                 result = Result(builder.build(flags, []), None, tools.promises_same_bits(flags))
                 try:
                     result.plugin = builder.build(flags, loading)
+                    if most := options.instructions:
+                        result.instructions = (builder.count_instructions(flags, loading, most)
+                                               / builder.count_instructions(flags, [], most))
                 except AppsError as error:
                     result.problem = str(error)
                 shared[optimization] = result
@@ -85,6 +92,7 @@ def apps(options: argparse.Namespace) -> int:
             tables.print_result(name, result)
             results[level, name] = result
         tables.print_totals(list(rows.values()))
+        tables.print_instructions(rows)
         tables.print_functions(rows)
     if not options.build_only:
         tables.print_summary(results, perf)

@@ -1,5 +1,6 @@
 """Compiles and links a program, keeping each object for as long as its command is the same."""
 
+import random
 import re
 import tempfile
 from concurrent.futures import Executor
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from . import elf, sources
 from .catalog import WORKLOADS, App
-from .commands import AppsError, run, timed
+from .commands import AppsError, instructions, run, timed
 from .toolchain import Toolchain, digest
 
 # The sections let the link drop what the workload cannot reach, and with it whole files. The
@@ -45,16 +46,19 @@ class Builder:
         self.workload = self._compile_workload()
         self.files = self._needed_files()
 
+    def _command(self, source: Path, flags: list[str], directory: Path) -> list[str | Path]:
+        compiler = self.tools.compiler(source)
+        modules = [f"-J{directory}"] if compiler is self.tools.fc else []
+        return [*compiler, *flags, *COMMON, *self.app.flags.split(), *modules, source]
+
     def _compile(self, source: Path, flags: list[str], directory: Path) -> tuple[Path, float]:
         """The record of the time is written last, and so marks the object as complete."""
         target = directory / (str(source).replace("/", "-") + ".o")
         record = target.with_suffix(".seconds")
         if not record.exists():
             directory.mkdir(exist_ok=True)
-            compiler = self.tools.compiler(source)
-            modules = [f"-J{directory}"] if compiler is self.tools.fc else []
-            _, seconds = timed([*compiler, *flags, *COMMON, *self.app.flags.split(), *modules,
-                                "-c", source, "-o", target], self.tree)
+            _, seconds = timed([*self._command(source, flags, directory), "-c", "-o", target],
+                               self.tree)
             record.write_text(str(seconds))
         return target, float(record.read_text())
 
@@ -95,8 +99,11 @@ class Builder:
                                         if target.name in members))
         return [Path(line) for line in record.read_text().splitlines()]
 
+    def _directory(self, flags: list[str], loading: list[str]) -> Path:
+        return self.root / f"{'loopopt' if loading else 'gcc'}-{digest(flags, loading)}"
+
     def build(self, flags: list[str], loading: list[str]) -> Build:
-        directory = self.root / f"{'loopopt' if loading else 'gcc'}-{digest(flags, loading)}"
+        directory = self._directory(flags, loading)
         largest_first = sorted(self.files, key=lambda file: -(self.tree / file).stat().st_size)
         compiled = sorted(self.pool.map(
             lambda source: self._compile(source, flags + loading, directory), largest_first))
@@ -105,3 +112,17 @@ class Builder:
         if not program.exists():
             self._link(objects, flags, program)
         return Build(program, sum(seconds for _, seconds in compiled), elf.machine_code(objects))
+
+    def count_instructions(self, flags: list[str], loading: list[str], most: int) -> int:
+        """For a seeded sample of at most that many files, after they have been built."""
+        directory = self._directory(flags, loading)
+
+        def count(source: Path) -> int:
+            record = directory / (str(source).replace("/", "-") + ".instructions")
+            if not record.exists():
+                command = self._command(source, flags + loading, directory)
+                record.write_text(str(instructions(command, self.tree)))
+            return int(record.read_text())
+
+        shuffled = random.Random(1).sample(self.files, len(self.files))
+        return sum(self.pool.map(count, shuffled[:most]))

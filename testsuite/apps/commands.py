@@ -1,6 +1,7 @@
 """Runs other programs."""
 
 import os
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -33,3 +34,10 @@ def timed(command: Sequence[str | Path], directory: Path | None = None) -> tuple
 
 def run(command: Sequence[str | Path], directory: Path | None = None) -> str:
     return timed(command, directory)[0]
+
+
+def instructions(compilation: Sequence[str | Path], directory: Path | None = None) -> int:
+    """Those of the compiler proper: the driver and the assembler would dilute a ratio."""
+    counter = "valgrind,--tool=cachegrind,--cache-sim=no,--cachegrind-out-file=/dev/null"
+    printed = run([*compilation, "-wrapper", counter, "-S", "-o", "/dev/null"], directory)
+    return int(re.findall(r"I\s+refs:\s+([\d,]+)", printed)[0].replace(",", ""))

@@ -20,6 +20,7 @@ class Result:
     promised: bool  # the same output
     problem: str = ""
     identical: bool = False  # the two programs, byte for byte
+    instructions: float | None = None  # of the compiler, as a factor
     seconds: float = 0
     ratio: float | None = None
     same: bool = True

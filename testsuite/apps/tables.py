@@ -56,6 +56,14 @@ def print_totals(results: list[Result]) -> None:
              f"{compiling:.2f}", "", f"{size:.3f}")
 
 
+def print_instructions(results: dict[str, Result]) -> None:
+    factors = {name: result.instructions for name, result in results.items() if result.instructions}
+    if factors:
+        factors["geometric mean"] = geometric_mean(factors.values())
+        _print_list("The compiler's instructions",
+                    [f"{name:16}{factor:.3f}" for name, factor in factors.items()])
+
+
 def print_functions(results: dict[str, Result]) -> None:
     if any(result.functions for result in results.values()):
         print(f"\n  Functions with {HOT:.0%} of the time in either build: share without, speed-up")

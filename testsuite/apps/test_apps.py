@@ -1,6 +1,7 @@
 """The yardstick's logic, on a stand-in package: nothing is downloaded."""
 import os
 import platform
+import shutil
 import sys
 import tempfile
 import unittest
@@ -68,6 +69,11 @@ class Programs(unittest.TestCase):
     def test_a_second_build_compiles_nothing(self):
         with mock.patch("testsuite.apps.build.timed", side_effect=AssertionError):
             self.assertEqual(self.builder.build(["-O2"], []), self.base)
+
+    @unittest.skipUnless(shutil.which("valgrind"), "needs Valgrind")
+    def test_instructions_add_up_over_the_sample(self):
+        one, both, more = (self.builder.count_instructions(["-O2"], [], most) for most in (1, 2, 9))
+        self.assertTrue(1e6 < one < both == more, (one, both, more))
 
     def test_unchanged_program(self):
         result = self.evaluate("helper(x)")
