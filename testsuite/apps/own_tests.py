@@ -21,6 +21,8 @@ from .sources import Sources
 from .toolchain import Toolchain
 
 CHECK_SECONDS = 3600
+# GCC 12 fuses complex products in spite of -ffp-contract=off, and loopopt's kernels do not.
+FUSED, UNFUSED = r"\bvfm(addsub|subadd)", "-mno-fma -mno-fma4 -mno-avx512f"
 
 
 @dataclass(frozen=True)
@@ -115,19 +117,32 @@ class Tree:
         symbols = run(["nm", *self.path.glob(self.suite.libraries)])
         return len(set(re.findall(r"\S+\.loopopt\.\d+$", symbols, re.MULTILINE)))
 
+    def fuses(self) -> bool:
+        return bool(re.search(FUSED, run(["objdump", "-d", *self.path.glob(self.suite.libraries)])))
+
 
 def try_suite(suite: Suite, source: Path, place: Path, environment: dict[str, str],
               loading: list[str]) -> list[str]:
     """Prints a summary and returns the problems. The trees stay if there are any."""
-    with_plugin = {**environment, "FLAGS": " ".join([environment["FLAGS"], *loading])}
-    tree = Tree(suite, source, place / "with", with_plugin)
+    def built(name: str, *flags: str) -> Tree:
+        return Tree(suite, source, place / name,
+                    {**environment, "FLAGS": " ".join([environment["FLAGS"], *flags])})
+
+    tree = built("with", *loading)
     outcomes = {name: tree.check(name) for name in suite.checks}
     doubtful = [name for name, ours in outcomes.items() if ours.complaints or not ours.passes]
     problems = [] if (kernels := tree.kernels()) else ["the plugin restructured nothing"]
     if doubtful:
-        plain = Tree(suite, source, place / "without", environment)
-        problems += [f"{name}: {problem}" for name in doubtful
-                     if (problem := problem_with(outcomes[name], plain.check(name)))]
+        plain = built("without")
+        theirs = {name: plain.check(name) for name in doubtful}
+        found = {name: problem_with(outcomes[name], theirs[name]) for name in doubtful}
+        unsteady = [name for name in doubtful if found[name] and theirs[name].complaints]
+        if unsteady and plain.fuses():
+            print(f"{place.name:14}repeating {', '.join(unsteady)} with {UNFUSED}", flush=True)
+            tree = built("unfused-with", UNFUSED, *loading)
+            plain = built("unfused-without", UNFUSED)
+            found |= {name: problem_with(tree.check(name), plain.check(name)) for name in unsteady}
+        problems += [f"{name}: {problem}" for name, problem in found.items() if problem]
     print(f"{place.name:14}{kernels:6} kernels, "
           f"{sum(ours.passes for ours in outcomes.values())} groups of tests pass, "
           f"{sum(len(ours.complaints) for ours in outcomes.values())} complaints", flush=True)

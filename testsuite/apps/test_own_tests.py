@@ -2,6 +2,7 @@
 import contextlib
 import io
 import os
+import platform
 import sys
 import tempfile
 import unittest
@@ -14,14 +15,16 @@ from testsuite.apps.own_tests import Suite, try_suite  # noqa: E402
 LOADING = ["-DLOADED"]
 LIBRARY = '#ifdef LOADED\nvoid f(void) __asm__("f.loopopt.0");\n#endif\nvoid f(void) {}\n'
 LOADED = "[[ $FLAGS = *LOADED* ]]"
+FUSING = LIBRARY + '__asm__("vfmaddsub132pd %xmm0, %xmm1, %xmm2");\n'
+ROUNDS_OTHERWISE = f"if {LOADED} && [[ $FLAGS != *-mno-fma* ]]; then echo bad 2; fi"
 
 
-def problems(check, loading=LOADING):
+def problems(check, loading=LOADING, library=LIBRARY):
     suite = Suite("toy", "$CC $FLAGS -c toy.c", "toy.o", {"all": check}, "^ok", "^bad")
     with tempfile.TemporaryDirectory() as name, contextlib.redirect_stdout(io.StringIO()):
         source = Path(name, "source")
         source.mkdir()
-        (source / "toy.c").write_text(LIBRARY)
+        (source / "toy.c").write_text(library)
         found = try_suite(suite, source, Path(name, "place"),
                           {"CC": os.environ.get("CC", "gcc"), "FLAGS": "-O2"}, loading)
     return [problem.split(": ", 1)[1] for problem in found]
@@ -51,6 +54,22 @@ class Blame(unittest.TestCase):
 
     def test_idle_plugin_fails(self):
         self.assertEqual(problems("echo ok", []), ["the plugin restructured nothing"])
+
+
+@unittest.skipUnless(platform.machine() == "x86_64", "needs x86")
+class Fusing(unittest.TestCase):
+    def test_complaint_that_goes_with_the_fusing_passes(self):
+        self.assertEqual(problems(f"echo ok; echo bad 1; {ROUNDS_OTHERWISE}", library=FUSING), [])
+
+    def test_complaint_that_stays_fails(self):
+        check = f"echo ok; echo bad 1; if {LOADED}; then echo bad 2; fi"
+        self.assertEqual(problems(check, library=FUSING), ["all: bad 2"])
+
+    def test_no_second_chance_where_gcc_alone_passes(self):
+        self.assertEqual(problems(f"echo ok; {ROUNDS_OTHERWISE}", library=FUSING), ["all: bad 2"])
+
+    def test_no_second_chance_where_gcc_fuses_nothing(self):
+        self.assertEqual(problems(f"echo ok; echo bad 1; {ROUNDS_OTHERWISE}"), ["all: bad 2"])
 
 
 if __name__ == "__main__":
