@@ -52,12 +52,12 @@ build/libiberty/config.h: | $(GCC_SOURCE)
 cost: loopopt.so build/libiberty/config.h ## measure what the plugin adds to a compilation
 	@$(call require_program,valgrind,valgrind)
 	@$(require_stb)
-	@$(TEST_ENVIRONMENT) $(PYTHON) -B testsuite/corpus/cost.py $(GCC_SOURCE) $(BUILD)/cost \
-	  --libiberty build/libiberty --jobs $(JOBS) $(call option,parts,$(PARTS)) \
+	@$(TEST_ENVIRONMENT) PYTHONPATH=. $(PYTHON) -B testsuite/corpus/cost.py $(GCC_SOURCE) \
+	  $(BUILD)/cost --libiberty build/libiberty --jobs $(JOBS) $(call option,parts,$(PARTS)) \
 	  $(call option,sample,$(SAMPLE))
 
 worst-cost: loopopt.so ## search for the inputs that cost most to compile; INPUTS=N SEED=N SCALE=N
-	@$(TEST_ENVIRONMENT) $(PYTHON) -B testsuite/corpus/worst.py $(BUILD)/worst \
+	@$(TEST_ENVIRONMENT) PYTHONPATH=. $(PYTHON) -B testsuite/corpus/worst.py $(BUILD)/worst \
 	  $(call option,inputs,$(INPUTS)) $(call option,seed,$(SEED)) $(call option,scale,$(SCALE)) \
 	  $(call option,plugin-args,$(PLUGIN_ARGS))
 

@@ -17,6 +17,7 @@ from typing import Callable
 
 import programs
 from programs import Inputs, Program
+from testsuite.apps.commands import AppsError, instructions
 
 CAP = ["prlimit", f"--as={4 << 30}", "--cpu=300"]
 LIMITS = {"instructions": 1.03, "memory": 1.05, "code": 1.05}
@@ -45,13 +46,6 @@ def measure(command: list[str]) -> Usage:
 
 def compiler(with_plugin: bool) -> list[str]:
     return os.environ["CC"].split() + [f"-fplugin={os.environ['LOOPOPT_PLUGIN']}"] * with_plugin
-
-
-def instructions(command: list[str]) -> int:
-    """Those of the compiler proper: the driver and the assembler would dilute the ratio."""
-    counter = "valgrind,--tool=cachegrind,--cache-sim=no,--cachegrind-out-file=/dev/null"
-    printed = measure([*command, "-wrapper", counter, "-S", "-o", "/dev/null"]).printed
-    return int(re.findall(r"I\s+refs:\s+([\d,]+)", printed)[0].replace(",", ""))
 
 
 def libiberty(inputs: Inputs, configured: Path) -> Program:
@@ -191,4 +185,7 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except AppsError as error:
+        sys.exit(f"cost: {error}")
